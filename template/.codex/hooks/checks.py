@@ -1,0 +1,29 @@
+"""Entry points of the Codex hooks. README.md in this folder says what they do."""
+
+import sys
+
+
+def main(*, background: bool = False) -> None:
+    try:
+        from codex_hooks import hook
+
+        hook.answer(background=background)
+    except EOFError:  # a full disk cut Python's cached bytecode short, and Python never mends that
+        from pathlib import Path
+
+        for cached in Path(__file__).parent.rglob("*.pyc"):
+            cached.unlink(missing_ok=True)
+        raise
+
+
+def baseline() -> None:
+    main(background=True)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) == 1 and not sys.stdin.isatty():
+        main()
+    else:
+        from codex_hooks import cli
+
+        sys.exit(cli.main(sys.argv[1:]))

@@ -1,0 +1,10 @@
+"""Doctor: not a Codex event. The doctor sends it through the launch command, to see which script starts."""
+
+from __future__ import annotations
+
+from ..project import Project
+from ..protocol import Event, Verdict
+
+
+def handle(_event: Event, project: Project) -> Verdict:
+    return Verdict(user=project.root)

@@ -1,0 +1,22 @@
+"""Stop: check what the turn changed, and send Codex back at most once."""
+
+from __future__ import annotations
+
+from ..gate import turn
+from ..gate.state import State
+from ..project import Project
+from ..protocol import Event, Verdict
+
+
+def handle(event: Event, project: Project) -> Verdict:
+    state = State(project, event.session)
+    change = turn.Change(state)
+    if change.paths == set():
+        verdict = Verdict(status="skipped", detail="the turn changed nothing")
+    else:
+        from ..gate import judge
+
+        verdict = judge.turn(state, change, may_block=not event.is_retry)
+    if not verdict.block:
+        turn.close(state, event.turn, change.now)
+    return verdict
