@@ -1,0 +1,267 @@
+"""Only what the turn broke blocks."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from support.repo import Repo
+
+DEBT = "import os\n\n\ndef f(a):\n    print(a)\n    return a == None\n\n\ndef g(a):\n    return a\n"
+RUFF = {"ruff.toml": 'lint.select = ["E", "F"]\n'}
+
+
+@pytest.fixture
+def repo(make):
+    return make({**RUFF, "debt.py": DEBT, "app.py": "x = 1\n"})
+
+
+def only(reply, new):
+    assert new in reply.block and "`os`" not in reply.block, reply
+
+
+def test_old_debt_is_mentioned_once_and_never_passed(repo):
+    first, second = repo.turn({"app.py": "x = 2\n"}), repo.turn({"debt.py": "# moved down\n\n" + DEBT})
+    assert not first.block and "already failing" in first.user and not second.raw
+    assert repo.log()[-1]["status"] == "warning"
+
+
+def test_the_developers_errors_never_block(repo):
+    assert not repo.write({"app.py": "import sys\n"}).turn({"app.py": "import sys\nx = 2\n"}).block
+    assert not repo.append("app.py", "y = between\n") and not repo.turn({"other.py": "z = 1\n"}).block
+
+
+def test_a_rename_is_not_new_but_a_copy_is(repo):
+    repo.prompt()
+    repo.git("mv", "debt.py", "moved.py")
+    assert not repo.stop().block
+    assert "copy.py" in repo.turn({"copy.py": DEBT}).block
+
+
+def test_editing_the_offending_line_is_not_new(repo):
+    assert not repo.turn({"debt.py": DEBT.replace("a == None", "a.b == None  # why")}).block
+
+
+def test_replacing_one_error_with_another_is_new(repo):
+    only(repo.turn({"debt.py": DEBT.replace("import os", "import json")}), "`json`")
+
+
+def test_fixing_one_and_adding_its_twin_is_new(repo):
+    swapped = DEBT.replace("a == None", "a is None").replace("return a\n", "return a.b == None\n")
+    only(repo.turn({"debt.py": swapped}), "debt.py:10:19: E711")
+
+
+def test_a_second_identical_line_is_named_by_its_own_place(repo):
+    reply = repo.turn({"debt.py": DEBT.replace("import os\n", "import os\n\n\ndef e(a):\n    return a == None\n")})
+    assert "debt.py:5:" in reply.block and reply.block.count("E711") == 1
+
+
+JS = "export function f(a) {\n  debugger;\n  return a;\n}\n"
+TS = {"tsconfig.json": {"compilerOptions": {"noEmit": True, "types": [], "lib": ["es5"]}}}
+LINTERS = {
+    "ruff check .": ("a.py", DEBT, "y = missing\n", "F821"),
+    "mypy --cache-dir /dev/null .": ("a.py", "x: int = 'a'\n", "y: str = 1\n", 'variable has type "str"'),
+    "eslint .": ("a.js", JS, "export const b = 1 == 2;\n", "eqeqeq"),
+    "biome lint a.js": ("a.js", JS, "export const b = f(1) == 2;\n", "noDoubleEquals"),
+    "oxlint --deny-warnings a.js": ("a.js", JS, "const unused = 1;\n", "no-unused-vars"),
+    "tsc": ("a.ts", "export const a: string = 1;\n", "export const b: number = true;\n", "boolean"),
+    "tsc --pretty": ("a.ts", "export const a: string = 1;\n", "export const b: number = true;\n", "boolean"),
+}
+
+
+@pytest.mark.parametrize("command", LINTERS)
+def test_real_linters(make, command):
+    name, debt, breakage, expected = LINTERS[command]
+    repo = make({**RUFF, **TS, name: debt}, lint_command=command).node_project()
+    shifted = ("# note\n" if name.endswith("py") else "// note\n") + debt
+    assert "already failing" in repo.turn({name: shifted}).user
+    reason = repo.turn({name: shifted + breakage}).block
+    assert expected in reason and reason.count(f"\n{name}:") == 1
+
+
+def test_prettier(make):
+    repo = make({"a.js": "let  a\n", "b.js": "let b;\n"}, lint_command="prettier --check .")
+    assert not repo.turn({"a.js": "let  a\nlet c;\n"}).block
+    reason = repo.turn({"b.js": "let  b\n"}).block
+    assert "b.js" in reason and "a.js" not in reason
+
+
+def test_a_pnpm_workspace(make):
+    package = {"scripts": {"lint": "oxlint --deny-warnings -f unix"}}
+    files = {f"packages/{name}/package.json": {"name": name, **package} for name in "ab"}
+    files |= {
+        "packages/a/i.js": JS,
+        "packages/b/i.js": "export {};\n",
+        "pnpm-workspace.yaml": "packages: [packages/*]\n",
+    }
+    repo = make(files).node_project("pnpm -r --no-bail run lint")
+    assert not repo.turn({"packages/a/i.js": "// note\n" + JS}).block
+    reason = repo.turn({"packages/b/i.js": JS}).block
+    assert "packages/b/i.js:2" in reason and "packages/a" not in reason
+
+
+def test_breakage_in_an_untouched_importer(make):
+    files = {
+        "lib.ts": "export const n = 1;\n",
+        "use.ts": 'import { n } from "./lib";\nconst m: number = n;\nconst o: string = 1;\n',
+    }
+    reason = make({**TS, **files}, lint_command="tsc").turn({"lib.ts": 'export const n = "";\n'}).block
+    assert "use.ts:2" in reason and "use.ts:3" not in reason
+
+
+def test_a_chain_can_hide_failures(make):
+    chained, prepared = (
+        make({**RUFF, "debt.py": DEBT}, lint_command=c) for c in ("ruff check . && mypy .", "cd . && ruff check .")
+    )
+    assert "later steps may not have run" in chained.turn({"app.py": "x: str = 1\n"}).block
+    assert not chained.stop(retry=True).block
+    assert not prepared.turn({"app.py": "x = 1\n"}).block
+
+
+def test_a_capped_list_can_hide_failures(make):
+    repo = make({"a.js": "debugger;\n" * 30, "z.js": ""}, lint_command="biome lint a.js z.js")
+    assert not repo.turn({"z.js": "// note\n"}).block
+    assert repo.turn({"a.js": "debugger;\n" * 31}).block
+
+
+def test_unreadable_output_blocks_when_it_says_something_new(make):
+    repo = make({"out.txt": "rule one is broken\n"}, lint_command="date +%s.%Ns; sort -R out.txt; exit 1")
+    assert not repo.turn({"app.py": ""}).block
+    reason = repo.turn({"out.txt": "rule one is broken\nrule two is broken\n"}).block
+    assert "cannot be read" in reason and "rule two" in reason and "rule one" not in reason
+
+
+def test_a_crash_is_not_taken_for_fewer_problems(repo):
+    assert "ruff.toml" in repo.turn({"ruff.toml": "nonsense"}).block
+
+
+def test_without_a_baseline_only_changed_files_block(repo):
+    reply = repo.turn({"app.py": "import sys\n"}, baseline=False)
+    only(reply, "no baseline")
+    assert "debt.py" in reply.user
+
+
+def test_the_baseline_is_reused_while_the_tree_is_the_same(make, tmp_path):
+    repo = make(lint_command=f"echo run >> {tmp_path}/runs")
+    for files in ({}, {}, {"a.txt": ""}, {}):
+        repo.turn(files)
+    assert (tmp_path / "runs").read_text() == "run\n" * 2
+
+
+@pytest.fixture
+def held(make, tmp_path):
+    """A project whose baseline is running, and finishes when the test calls release()."""
+    wait = f"touch {tmp_path}/up; until [ -e {tmp_path}/go ]; do sleep 0.05; done; ruff check ."
+    repo = make({**RUFF, "debt.py": DEBT}, lint_command=wait, hook_timeout=60)
+    with repo.start("UserPromptSubmit", background=True) as process:
+        process.stdin.write(repo.payload("UserPromptSubmit"))
+        process.stdin.close()
+        while not (tmp_path / "up").exists() and process.poll() is None:
+            time.sleep(0.02)
+        assert not repo.prompt(baseline=False).raw  # returns although the linter has not finished
+        yield repo, process, (tmp_path / "go").touch
+        (tmp_path / "go").touch()
+
+
+def test_a_baseline_is_discarded_if_the_tree_changed_under_it(held):
+    repo, process, release = held
+    repo.write({"app.py": "import sys\n"})
+    release()
+    process.wait()
+    assert "`sys`" in repo.stop().block
+
+
+@pytest.mark.parametrize(
+    ("tool", "command"), [("apply_patch", "*** Update File: debt.py"), ("Bash", "sed -i s/a/b/ debt.py")]
+)
+def test_the_first_edit_waits_for_the_baseline(held, tool, command):
+    repo, _, release = held
+    assert not repo.shell("cat debt.py").raw
+    with repo.start("PreToolUse") as edit:
+        edit.stdin.write(repo.payload("PreToolUse", tool_name=tool, tool_input={"command": command}))
+        edit.stdin.close()
+        time.sleep(0.5)
+        assert edit.poll() is None
+        release()
+    assert not repo.write({"debt.py": DEBT + "# note\n"}).stop().block
+
+
+def test_a_killed_baseline_holds_nothing_up(held):
+    repo, process, release = held
+    os.killpg(process.pid, signal.SIGKILL)
+    assert not repo.patch("*** Add File: app.py").raw
+    release()
+    only(repo.write({"app.py": "import sys\n"}).stop(), "no baseline")
+
+
+@pytest.mark.parametrize("same_turn", [True, False])
+def test_a_second_prompt_before_stop_does_not_excuse_the_first_ones_errors(repo, same_turn):
+    repo.prompt()
+    repo.write({"app.py": "import sys\n"})
+    repo.turn_id += "" if same_turn else "-next"
+    for background in (False, True):
+        repo.hook("UserPromptSubmit", prompt="also", background=background)
+    only(repo.stop(), "`sys`")
+
+
+def test_a_conversation_is_not_blamed_for_anothers_patch(repo):
+    other = Repo(repo.path, init=False)
+    other.session = "session-2"
+    repo.prompt(), other.prompt()
+    other.patch("*** Add File: theirs.py")
+    only(other.write({"theirs.py": "import json\n"}).stop(), "`json`")
+    other.stop(retry=True)
+    reply = repo.write({"app.py": "import sys\n"}).stop()
+    assert "`sys`" in reply.block and "`json`" not in reply.block
+
+
+def test_a_linked_worktree_has_its_own_state(repo, tmp_path):
+    repo.git("worktree", "add", tmp_path / "side")
+    side = Repo(tmp_path / "side", init=False)
+    repo.prompt()
+    only(side.turn({"app.py": "import sys\n"}), "`sys`")
+    assert not repo.stop().raw and side.log()[-1]["status"] == "blocked"
+
+
+@pytest.mark.parametrize("move", ["switch theirs", "pull -q . theirs", "rebase theirs"])
+def test_what_a_pull_or_switch_brings_is_not_the_turns(repo, move):
+    repo.git("switch", "-c", "theirs")
+    repo.commit({"theirs.py": "import json\n"}).git("switch", "main")
+    repo.prompt()
+    repo.git(*move.split())
+    reply = repo.commit({"app.py": "import sys\n"}).stop()
+    assert "`sys`" in reply.block and "`json`" not in reply.block
+    assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).block
+
+
+def test_a_conflict_that_predates_the_turn(repo):
+    repo.git("switch", "-c", "other")
+    repo.commit({"app.py": "x = 2\n"}).git("switch", "main")
+    repo.commit({"app.py": "x = 3\n"}).git("merge", "other", check=False)
+    assert not repo.turn({"new.py": "y = 1\n"}).block
+    assert "app.py" not in repo.turn({"new.py": "import sys\n"}).block != ""
+
+
+@pytest.mark.parametrize("junk", ["", "[]", '00000000 {"tree": 1}'])
+def test_corrupt_state_counts_as_none(repo, junk):
+    repo.prompt()
+    repo.write(dict.fromkeys(repo.path.glob(".git/codex-hooks/*"), junk))
+    only(repo.write({"app.py": "import sys\n"}).stop(), "`sys`")
+
+
+def test_state_holds_no_source_and_cleans_up(repo):
+    repo.write({".git/codex-hooks/old.turn": ""})
+    os.utime(repo.path / ".git/codex-hooks/old.turn", (1, 1))
+    for number in range(5):
+        repo.write({"mine.txt": str(number)}).turn({"app.py": f"x = {number + 2}\n"})
+    files = list(repo.path.glob(".git/codex-hooks/*"))
+    assert len(files) <= 4 and not (repo.path / ".git/codex-hooks/old.turn").exists()
+    assert not [file for file in files if b"None" in file.read_bytes() or b"import" in file.read_bytes()]
+
+
+def test_one_package_of_a_monorepo(template, tmp_path):
+    top = Repo(tmp_path / "mono").write({"other/bad.py": "import json\n"})
+    package = Repo(top.path / "pkg/web", init=False).write({**RUFF, "debt.py": DEBT}).install(template).commit()
+    only(package.turn({"app.py": "import sys\n"}), "\napp.py:1")
+    assert not package.shell("git restore debt.py").raw
