@@ -1,0 +1,66 @@
+"""Tells which shell a command was written for. Codex calls them all "Bash"."""
+
+from __future__ import annotations
+
+from ..project import WINDOWS
+from .shell import CMD, POSIX, POWERSHELL, Command, Parser
+
+VERBS = (
+    "add clear copy foreach get invoke join move new out pop push remove rename resolve select set start "
+    "stop tee test where write format"
+).split()
+NOUNS = (
+    "item childitem content location object expression command process file host output path string "
+    "itemproperty volume disk"
+).split()
+ALIASES = ("ri", "gci", "iex", "sls", "sl", "del", "erase", "rd", "copy", "move", "ren", "foreach")
+CMD_SWITCHES = ("/s", "/q", "/f", "/d", "/y", "/r", "/e", "/mir", "/s/q", "/q/s")
+
+
+def parse(text: str) -> tuple[list[Command], str]:
+    """Return the commands, and the dialect that they were read in."""
+    parser = Parser(text, POSIX)
+    commands = parser.commands()
+    signs = {_sign(command.words) for command in _everywhere(commands)} | {_bare_sign(word) for word in parser.bare}
+    if parser.has_heredoc or not (WINDOWS or signs & {POWERSHELL, CMD}):
+        return commands, POSIX
+    dialect = CMD if CMD in signs and POWERSHELL not in signs and "$" not in text and ";" not in text else POWERSHELL
+    return Parser(text, dialect).commands(), dialect
+
+
+def _everywhere(commands: list[Command]) -> list[Command]:
+    found = list(commands)
+    for command in found:  # grows as we go
+        found += [inner for group in command.nested for inner in group]
+    return found
+
+
+def _sign(words: list[str]) -> str:
+    """Return the dialect that a command can only belong to, or ""."""
+    if not words:
+        return ""
+    name, args = words[0].lower(), [word.lower() for word in words[1:5]]
+    heads = [name, *(words[n + 1].lower() for n, word in enumerate(words[:-1]) if word == "{")]
+    for verb, _, noun in (head.lstrip("{").partition("-") for head in heads):
+        if noun in NOUNS and verb in VERBS:
+            return POWERSHELL
+    if name in ("rd", "rmdir", "del", "erase", "for", "cd", "xcopy", "robocopy") and set(args) & set(CMD_SWITCHES):
+        return CMD
+    if name in ("@echo", "rem") or (name == "if" and "exist" in args[:2]) or (name == "for" and "%" in words[-1]):
+        return CMD
+    if name in ("rm", "rmdir", "ls", "dir") and {"-recurse", "-force", "-path", "-literalpath"} & set(args):
+        return POWERSHELL
+    if name.startswith("\0") and (args[:1] == ["="] or "\0=" in name):  # $x = ...
+        return POWERSHELL
+    return (
+        CMD
+        if name in ("del", "erase", "rd") and not any(a[:1] == "-" for a in args)
+        else POWERSHELL * (name in ALIASES)
+    )
+
+
+def _bare_sign(word: str) -> str:
+    """Judge by the unquoted start of a word: a drive, a relative Windows path, or $env:."""
+    if word.lower().startswith("$env:"):
+        return POWERSHELL
+    return CMD if word[1:3] == ":\\" or (word.startswith((".\\", "..\\")) and word[2:3] != " ") else ""

@@ -1,0 +1,95 @@
+import json
+import random
+import uuid
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from codex_hooks.guard.secrets import find, mask
+from support.keys import BASE64, HEX, credentials, jwt, token
+from support.repo import ALL_GUARDS
+
+CONTEXTS = [
+    "{}",
+    "Use {}.",
+    "'{}'",
+    "`{}`",
+    "NAME={}",
+    "Bearer {}",
+    "?key={}&a=1",
+    "金鑰是{}請用",
+    "キー{}です",
+    "\x1b[32m{}\x1b[0m",
+]
+
+
+@pytest.mark.parametrize("name", credentials())
+def test_every_format_is_masked_in_every_context(name):
+    for seed in range(20):
+        text, random_part = credentials(seed)[name]
+        for sample in [*(context.format(text) for context in CONTEXTS), json.dumps({"a": f"line\n{text}\n金{text}"})]:
+            assert random_part[-12:] not in mask(sample), sample
+
+
+def look_alikes():
+    source = random.Random(0)
+    digest, blob, edge = "".join(source.choices(HEX, k=64)), "".join(source.choices(BASE64, k=5000)), "-" * 5
+    return [
+        *(f"{word}-{digest[:32]}" for word in ("task", "risk", "desk")),
+        "keys start with sk-proj- or ghp_; see https://platform.openai.com/api-keys",
+        "token = request.headers['Authorization']; secretName: db-credentials; password = 'hunter2'",
+        *(
+            f"postgres://app:{p}@db.example.com/a"
+            for p in ("$PW", "${PW}", "%PW%", "{{pw}}", "%s", "{0}", "<password>", "****")
+        ),
+        *(f"ghp_{body}" for body in ("x" * 36, "0" * 36, "abcdefghijklmnopqrstuvwxyz0123456789", digest[:8] + "...")),
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "sk-proj-" + "your-key-goes-here-" * 4,
+        f"commit {digest[:40]} secret key {digest[:40]} sha256:{digest} {uuid.UUID(digest[:32])} sha512-{blob[:86]}== {blob}",
+        "npm_config_registry npm_package_version hf_hub_download sk-learn sk-circle-fade-dot ASIAPACIFIC ASIA_SOUTHEAST",
+        f"pk_live_{digest[:24]} sb_publishable_{digest[:31]} https://{digest[:32]}@o1.ingest.sentry.io/2",
+        f"{edge}BEGIN PUBLIC KEY{edge}\n{blob[:64]}\n{edge}END PUBLIC KEY{edge}",
+        f"It starts with {edge}BEGIN RSA PRIVATE KEY{edge} and matches ghp_[A-Za-z0-9]{{36}}",
+        "postgres://postgres:postgres@localhost:5432/a mysql://root:example@db/a http://localhost:3000/@me",
+        jwt({"sub": "1234567890", "name": "A"}, digest[:43]),
+        jwt({"iss": "supabase", "role": "anon"}, digest[:43]),
+    ]
+
+
+@pytest.mark.parametrize("text", look_alikes(), ids=lambda text: text[:12])
+def test_look_alikes_pass(text):
+    assert not find(text)
+
+
+@given(st.text(), st.text())
+def test_masking_keeps_all_other_text(before, after):
+    assert mask(f"{before} {token()} {after}") == f"{before} [masked GitHub token] {after}"
+
+
+def test_a_prompt_with_a_credential_is_blocked_unless_marked(repo):
+    reason = repo.prompt(f"use {token()}").block
+    assert "GitHub token" in reason and "history" in reason and "[allow-secret]" in reason and token() not in reason
+    assert not repo.prompt(f"use {token()} [allow-secret]").raw
+
+
+def test_prompt_and_output_rules(make):
+    team = [
+        {"on": "prompt", "match": "production", "do": "note", "say": "Out of scope."},
+        {"on": "prompt", "match": "drop table", "do": "deny", "say": "Ask the DBA."},
+        {"on": "output", "match": "DeprecationWarning", "do": "note", "say": "Fix yours."},
+    ]
+    repo = make({".codex/checks.json": {"rules": team}}, guards=ALL_GUARDS)
+    assert "Out of scope." in repo.prompt("In Production").context
+    assert "Ask the DBA." in repo.prompt("DROP TABLE a [allow-secret]").block
+    assert "Fix yours." in repo.hook("PostToolUse", tool_response="DeprecationWarning: a").context
+
+
+def test_output_keeps_everything_but_the_credential(make):
+    repo = make(guards=["output"])
+    assert repo.hook("PostToolUse", tool_response=f"a\n{token()}\n說明").block.endswith(
+        "\n\na\n[masked GitHub token]\n說明"
+    )
+    mcp = repo.hook("PostToolUse", tool_response={"content": [{"type": "text", "text": f"a\n{token()}"}]})
+    assert "[masked GitHub token]" in mcp.block and token() not in mcp.raw
+    assert not repo.hook("PostToolUse", tool_response="plain").raw
