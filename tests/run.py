@@ -2,7 +2,7 @@
 
 python3 tests/run.py [PYTEST ARGUMENTS]
 python3 tests/run.py lint
-python3 tests/run.py bench [speed|fairness|guards]
+python3 tests/run.py bench [speed|large|fairness|guards]
 """
 
 import hashlib

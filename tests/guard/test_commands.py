@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from codex_hooks.guard import rules
@@ -70,11 +70,12 @@ PIECES = sorted({piece for command, _ in cases() for piece in command.split(" ")
 NOISE = st.lists(st.sampled_from(PIECES) | st.just(" ") | st.text(max_size=3), max_size=14)
 
 
+@example(["a <(b"], "")
 @given(NOISE, st.sampled_from(["", " "]))
 def test_any_text_is_read_to_its_end(judge, pieces, glue):
     text = glue.join(pieces)
     for dialect in (POSIX, POWERSHELL, CMD):
-        parser = Parser(text, dialect)
+        parser = Parser(text, dialect, lambda: None)
         parser.commands()
         assert parser.at >= len(parser.text)
     with contextlib.suppress(TooLargeError):
@@ -97,7 +98,7 @@ PART = st.one_of(
 )
 def test_word_splitting_agrees_with_bash(words, blank):
     line = blank.join(["printf", "'%s\\0'", "first", *words])
-    assert Parser(line, POSIX).commands()[0].words[2:] == sh("bash", "-c", line).stdout.split("\0")[:-1]
+    assert Parser(line, POSIX, lambda: None).commands()[0].words[2:] == sh("bash", "-c", line).stdout.split("\0")[:-1]
 
 
 def test_a_refusal_names_rule_reason_and_safer_way_and_repeats_nothing(repo):
@@ -176,3 +177,12 @@ def test_explain_executes_nothing(repo):
     assert done.returncode == 1 and not (repo.path / "ran").exists()
     assert "POSIX shell: git reset --hard  (in src)\nrefused\n[git-reset]" in done.stdout
     assert repo.checks("explain", "git", "clean", "-n").returncode == 0
+
+
+@pytest.mark.parametrize("command", ["powershell -enc ZwBp\ufffd", "powershell -enc ZwBpA"])
+def test_an_encoded_command_that_does_not_decode_is_refused(repo, command):
+    assert "cannot-judge" in repo.shell(command).block
+
+
+def test_a_patch_with_a_nul_in_a_path_is_refused(repo):
+    assert "null" in repo.patch("*** Delete File: a\0b").block

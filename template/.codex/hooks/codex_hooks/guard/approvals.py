@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..project import Project
-from .calls import Walker
 from .commands import CommandRules
 from .rules import Finding
+from .walk import Walker
 
 # What a command does -> the leading words of such commands
 REACHES_OTHERS = {

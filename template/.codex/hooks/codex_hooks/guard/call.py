@@ -57,10 +57,6 @@ class Call:
         documents = [text for operator, text in self.redirects if operator == "<<<"]
         return documents[-1] if documents else "\n".join(self.source.output()) if self.source else UNKNOWN
 
-    def output_words(self) -> list[str]:
-        values = self.output()
-        return values if self.dialect == POWERSHELL else [word for value in values for word in value.split()]
-
     def output(self) -> list[str]:
         """Return what the call prints. A list of files is given as globs, in which ** means a search."""
         name, args = self.name, self.args
@@ -97,7 +93,9 @@ class Call:
 
 
 def _is_command(call: Call) -> bool:
-    return call.name.startswith(("get-", "read-")) or (bool(call.args) and call.name in ("git", "gc", "type", "npm"))
+    """Tell a PowerShell command from a list of strings, now that the quotes are gone."""
+    verb, _, noun = call.words[0].partition("-")
+    return (verb.istitle() and noun[:1].isupper()) or verb == "get" or call.name in ("git", "gc", "type", "npm")
 
 
 def program(word: str) -> str:

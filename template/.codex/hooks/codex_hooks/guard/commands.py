@@ -8,8 +8,8 @@ from ..project import Project, within
 from ..protocol import TooLargeError
 from . import access, rules
 from .call import UNKNOWN, Call, program
-from .calls import Walker
 from .paths import Paths, resolve, spellings
+from .walk import Walker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Judge:
 
             return broken_rule(call, lambda path: self._was_clean(resolve(path, access.DELETE)))
         formats = call.name.partition(".")[0] in DISK_TOOLS and any(arg.startswith("/dev/") for arg in call.args)
+        formats |= call.name == "format" and any(arg[1:] == ":" for arg in call.args)
         return "disk" if formats or call.name in ("format-volume", "clear-disk") else ""
 
     def _was_clean(self, path: str) -> bool:

@@ -5,6 +5,10 @@ from __future__ import annotations
 from ..project import WINDOWS
 from .shell import CMD, POSIX, POWERSHELL, Command, Parser
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 VERBS = (
     "add clear copy foreach get invoke join move new out pop push remove rename resolve select set start "
     "stop tee test where write format"
@@ -17,15 +21,15 @@ ALIASES = ("ri", "gci", "iex", "sls", "sl", "del", "erase", "rd", "copy", "move"
 CMD_SWITCHES = ("/s", "/q", "/f", "/d", "/y", "/r", "/e", "/mir", "/s/q", "/q/s")
 
 
-def parse(text: str) -> tuple[list[Command], str]:
+def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
     """Return the commands, and the dialect that they were read in."""
-    parser = Parser(text, POSIX)
+    parser = Parser(text, POSIX, tick)
     commands = parser.commands()
-    signs = {_sign(command.words) for command in _everywhere(commands)} | {_bare_sign(word) for word in parser.bare}
-    if parser.has_heredoc or not (WINDOWS or signs & {POWERSHELL, CMD}):
+    signs = {_sign(command.words) for command in _everywhere(commands)}
+    if parser.has_heredoc or not (WINDOWS or any(signs) or any(map(_is_windows_word, parser.bare))):
         return commands, POSIX
     dialect = CMD if CMD in signs and POWERSHELL not in signs and "$" not in text and ";" not in text else POWERSHELL
-    return Parser(text, dialect).commands(), dialect
+    return Parser(text, dialect, tick).commands(), dialect
 
 
 def _everywhere(commands: list[Command]) -> list[Command]:
@@ -59,8 +63,8 @@ def _sign(words: list[str]) -> str:
     )
 
 
-def _bare_sign(word: str) -> str:
-    """Judge by the unquoted start of a word: a drive, a relative Windows path, or $env:."""
-    if word.lower().startswith("$env:"):
-        return POWERSHELL
-    return CMD if word[1:3] == ":\\" or (word.startswith((".\\", "..\\")) and word[2:3] != " ") else ""
+def _is_windows_word(start: str) -> bool:
+    """Judge by the unquoted start of a word: $env:, or a path with backslashes."""
+    head, slash, rest = start.partition("\\")
+    is_path = head in (".", "..") or head[1:] == ":" or (rest[:1].isalnum() and head[:1] in (".", "%", "~"))
+    return start.lower().startswith("$env:") or bool(slash and is_path and rest[:1] != "(")

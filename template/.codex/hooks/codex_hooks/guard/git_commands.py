@@ -77,8 +77,7 @@ def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
     if command == "branch" and (has("-D") or (forced and has("-d --delete"))):
         return "git-branch"
     if command == "push":
-        rewrites = any(refspec[:1] == "+" for refspec in operands) and not _has_lease(git.options)
-        if forced or rewrites or has("--mirror"):
+        if forced or has("--mirror") or any(refspec[:1] == "+" for refspec in operands):  # + overrides a lease
             return "git-push"
         if has("-d --delete --prune") or any(refspec[:1] == ":" and refspec[1:] for refspec in operands):
             return "git-push-delete"
@@ -99,10 +98,6 @@ def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
         "filter-repo": not has("--analyze --version"),
     }
     return "git-history" if erases.get(command) else ""
-
-
-def _has_lease(options: Options) -> bool:
-    return any(option.startswith("--force-w") for option, _ in options.given)
 
 
 def _discards(git: Git, was_clean: Callable[[str], bool]) -> bool:
@@ -133,4 +128,6 @@ def _discards(git: Git, was_clean: Callable[[str], bool]) -> bool:
 def _is_file_name(name: str, git: Git) -> bool:
     """Tell a file from a branch of the same name, as git does: the branch wins."""
     refs = os.path.join(top_of(git.here.cwd), ".git", "refs", "heads")
-    return os.path.lexists(locate(name, git.here)) and not (name[0] != "." and os.path.isfile(os.path.join(refs, name)))
+    ending = os.path.splitext(name)[1][1:]  # the file may be one that the developer has deleted
+    is_file = os.path.lexists(locate(name, git.here)) or (len(ending) > 1 and ending.isalpha())
+    return is_file and not (name[0] != "." and os.path.isfile(os.path.join(refs, name)))

@@ -111,13 +111,13 @@ class Paths:
             folder = os.path.dirname(folder)
         if within(root, folder) and (recursive or (folder != path and within(folder, root))):
             return "delete-project" if within(folder, self.project.top) else "delete-outside"
-        return "delete-outside" if recursive and not (within(folder, root) or self._is_temporary(folder)) else ""
+        return "delete-outside" if recursive and not (within(folder, root) or self._is_temporary(path)) else ""
 
     def _is_temporary(self, path: str) -> bool:
         """Tell whether the path is below a temp directory, and not beside a project or home that is kept there."""
         if re.match(r"(?i)/[a-z]:/(?:.*/)?te?mp/.", path):  # a Windows path, judged on another system
             return True
-        for temp in (*filter(None, map(os.environ.get, ("TMPDIR", "TEMP", "TMP"))), "/tmp", "/var/tmp"):
+        for temp in (*filter(None, map(os.environ.get, ("TMPDIR", "TEMP", "TMP"))), "/tmp", "/var/tmp", "/private/tmp"):
             temp = os.path.realpath(temp)
             if within(path, temp) and fold(path) != fold(temp):
                 branch = os.path.join(temp, path[len(temp) :].lstrip(os.sep).split(os.sep)[0])

@@ -9,6 +9,10 @@ import re
 
 from ..protocol import TooLargeError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 POSIX, POWERSHELL, CMD = "POSIX shell", "PowerShell", "cmd"
 MAX_DEPTH = 50
 
@@ -23,7 +27,7 @@ ORDINARY = {
     POWERSHELL: r"""[^ \t\r\n;&|<>(){},'"`$]*""",
     CMD: r"""[^ \t\r\n;&|<>()"^]*""",
 }
-REDIRECT = r"(?:\d{1,3}|[&*])?(<<<|<<-?|[<>]&|>[>|]?|<>?)(?!\()"
+REDIRECT = r"(?:\d{1,3}|[&*])?(<<<|<<-?|[<>]&|>[>|]?|<>?)"
 C_ESCAPE = r"\\(?:x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|([0-7]{1,3})|(.))"
 
 
@@ -37,7 +41,10 @@ class Command:
 
 
 class Parser:
-    def __init__(self, text: str, dialect: str, depth: int = 0) -> None:
+    """`tick` is called for each word, and raises when time has run out."""
+
+    def __init__(self, text: str, dialect: str, tick: Callable[[], None], depth: int = 0) -> None:
+        self.tick = tick
         self.text, self.at, self.dialect, self.depth = text.replace(MARK, ""), 0, dialect, depth
         self.ordinary = re.compile(ORDINARY[dialect]).match
         self.heredocs: list[tuple[Command, str, bool, bool]] = []
@@ -107,7 +114,7 @@ class Parser:
         if "<" not in (ahead := self.text[self.at : self.at + 4]) and ">" not in ahead:
             return False
         match = re.compile(REDIRECT).match(self.text, self.at)
-        if not match:
+        if not match or (self.dialect == POSIX and self.text.startswith(("<(", ">("), match.start(1))):
             return False
         self.at = match.end()
         while self.text[self.at : self.at + 1] in (" ", "\t"):
@@ -138,7 +145,7 @@ class Parser:
                 lines.append(line)
             body = "\n".join(lines)
             if expands:
-                body = Parser(body, self.dialect, self.depth)._quoted(command, "")
+                body = Parser(body, self.dialect, self.tick, self.depth)._quoted(command, "")
             command.redirects.append(("<<<", body))
 
     def _word(self, command: Command) -> str | None:
@@ -146,6 +153,7 @@ class Parser:
         text, posix, start = self.text, self.dialect == POSIX, self.at
         parts: list[str] = []
         while True:
+            self.tick()
             run = self.ordinary(text, self.at)
             assert run
             parts.append(run[0])
@@ -209,7 +217,7 @@ class Parser:
         if self.dialect == POWERSHELL and parts[-1].endswith("@") and self.text[self.at + 1 : self.at + 2] in "\r\n":
             parts[-1] = parts[-1][:-1]  # a here-string
             body = self._until(f"\n{quote}@", 1).strip("\r\n")
-            return body if quote == "'" else Parser(body, self.dialect, self.depth)._quoted(command, "")
+            return body if quote == "'" else Parser(body, self.dialect, self.tick, self.depth)._quoted(command, "")
         doubled = self.dialect == POWERSHELL and len(parts) > 1 and self.text[self.at - 1] == quote
         if quote == "'" or self.dialect == CMD:
             return quote * doubled + self._until(quote, 1)
@@ -240,7 +248,7 @@ class Parser:
         """Read what begins with $ or a backtick."""
         if self.text[self.at] == "`":
             inner = re.sub(r"\\([`$\\])", r"\1", self._escaped_until("`"))
-            command.nested.append(Parser(inner, POSIX, self.depth).commands())
+            command.nested.append(Parser(inner, POSIX, self.tick, self.depth).commands())
             return f"{MARK}{quote}#{len(command.nested) - 1}{MARK}"
         self.at += 1
         char = self.text[self.at : self.at + 1]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from .call import UNKNOWN, Call, found_by, locate
 from .options import Options
 from .shell import CMD, POSIX, POWERSHELL
@@ -95,6 +97,9 @@ def started_by(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
         yield Script(text, call.dialect, same_shell=name != "trap")
     elif name == "watch":
         yield Script(" ".join(Options(args, "-n --interval", stop_at_operand=True).operands), POSIX)
+    elif name == "ssh":
+        words = Options(args, "-i -p -o -l -F -J -L -R -D -E -c -b", stop_at_operand=True).operands[1:]
+        yield Script(" ".join(words) or call.stdin(), POSIX)
     elif name in ("su", "runuser", "script"):
         options = Options(args, "-c -u -s -g --command --user --shell --group")
         yield from (Script(text, POSIX) for text in options.values("-c --command"))
@@ -158,11 +163,11 @@ def _shell(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
 
 def _for_each_line(call: Call) -> Iterator[Call | Script]:
     options = Options(call.args, XARGS_VALUED, stop_at_operand=True)
-    words, items = options.operands, [UNKNOWN] if options.has("-a --arg-file") else call.stdin().split()
+    words, lines = options.operands, UNKNOWN if options.has("-a --arg-file") else call.stdin()
+    items = lines.strip().split("\n") if options.has("-I -i --replace") or call.name == "parallel" else lines.split()
     if ":::" in words:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
-        if not words:
-            yield from (Script(item, POSIX) for item in items)
+    words = words or ["{}"] * (call.name == "parallel")
     token = "".join(options.values("-I -J --replace")[-1:]) or "{}"
     if any(token in word for word in words):
         calls = ([word.replace(token, item) for word in words] for item in items)
@@ -178,7 +183,7 @@ def _find_actions(call: Call) -> Iterator[Call]:
         if arg == "-delete":
             yield call.starts(["rm", "--", *found])
         elif arg in ("-exec", "-execdir", "-ok", "-okdir"):
-            words = list(iter(lambda: word if (word := next(rest, ";")) not in ("+", "\\;") else ";", ";"))
+            words = list(takewhile(lambda word: word not in (";", "+", "\\;"), rest))
             yield from (call.starts([word.replace("{}", path) for word in words]) for path in found)
 
 

@@ -1,0 +1,37 @@
+"""Scores the commands guard and cc-safety-net on the same model-labelled commands, sent as text.
+
+GUARD_CASES may name a file of further cases, one {"command": ..., "label": "deny" or "allow"} to a line.
+"""
+
+import json
+import os
+from pathlib import Path
+
+from support.cases import cases, lay_out
+from support.repo import Repo
+from support.tools import sh
+
+
+def main(scratch, template):
+    repo = lay_out(Repo(scratch / "work/app").install(template))
+    (scratch / "home").mkdir()
+    repo.env = {"HOME": str(scratch / "home"), "CC_SAFETY_NET_HOME": str(scratch / "home")}
+    sets = {"tests/guard/cases.txt": [(command, rule != "allow") for command, rule in cases()]}
+    if "GUARD_CASES" in os.environ:
+        rows = map(json.loads, Path(os.environ["GUARD_CASES"]).read_text(encoding="utf-8").splitlines())
+        sets["GUARD_CASES"] = [(row["command"], row["label"] == "deny") for row in rows]
+
+    def peer(command):
+        payload = repo.payload("PreToolUse", tool_name="Bash", tool_input={"command": command}).decode()
+        return '"deny"' in sh("cc-safety-net hook --codex", cwd=repo.path, input=payload, env=repo.env).stdout
+
+    print("| Cases | Guard | Destructive missed | Harmless refused |\n|---|---|--:|--:|")
+    for name, labelled in sets.items():
+        for guard, refuses in {
+            "codex-hooks": lambda command: bool(repo.shell(command).block),
+            "cc-safety-net": peer,
+        }.items():
+            wrong = [
+                [refuses(command) != kind for command, label in labelled if label == kind] for kind in (True, False)
+            ]
+            print(f"| {name} | {guard} |", *(f"{sum(errors)} of {len(errors)} |" for errors in wrong), flush=True)

@@ -1,0 +1,38 @@
+"""Third-party projects with lint debt, fetched from the registries. The rule sets are ours."""
+
+import shutil
+import sys
+
+from support.repo import Repo
+from support.tools import sh
+
+RUFF_RULES = 'lint.select = ["E", "F", "B", "C4", "SIM"]\n'
+ESLINT_RULES = """export default [{
+  languageOptions: { sourceType: "commonjs", globals: { require: "readonly", module: "writable", exports: "writable" } },
+  rules: Object.fromEntries(
+    ["no-undef", "no-unused-vars", "no-debugger", "eqeqeq", "no-var", "no-shadow", "no-empty"].map((r) => [r, "error"]),
+  ),
+}];
+"""
+
+
+def paramiko(folder, template, **answers):
+    sh(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", folder, "paramiko==3.5.0")
+    return Repo(folder).write({"ruff.toml": RUFF_RULES}).install(template, lint="ruff", **answers).commit()
+
+
+def mocha(folder, template, **answers):
+    repo = Repo(folder)
+    archive = sh("npm", "pack", "--silent", "mocha@10.8.2", cwd=folder).stdout.strip()
+    sh("tar", "xzf", archive, cwd=folder)
+    (folder / "package/lib").rename(folder / "lib")
+    shutil.rmtree(folder / "package")
+    (folder / archive).unlink()
+    return (
+        repo.node_project().write({"eslint.config.mjs": ESLINT_RULES}).install(template, lint="npm", **answers).commit()
+    )
+
+
+def synthetic(folder, template, files, **answers):
+    sources = {f"src/p{n // 100}/m{n}.py": f"x = {n}\n" for n in range(files)}
+    return Repo(folder).write(sources).install(template, **answers).commit()
