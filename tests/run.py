@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".tools"
 PYTHON = TOOLS / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONDA = {
-    "programs": ["powershell=7.6.6", "actionlint=1.7.12", "nodejs=24"],  # Renovate needs this Node
+    "programs": ["powershell=7.6.6", "actionlint=1.7.12", "jq", "nodejs=24"],  # Renovate needs this Node
     "python-oldest": ["python=3.9"],
     "python-newest": ["python=3.15"],
 }

@@ -35,6 +35,7 @@ def main(scratch, template):
                 5,
             )
 
+    repo.stop()
     repo.commit({f"debt{n}.py": "".join(f"x = name{m}\n" for m in range(100)) for n in range(100)}).turn({})
     edit = job(
         repo, repo.handler("Stop")["command"], repo.payload("Stop"), before=lambda: repo.append("debt0.py", "# note\n")

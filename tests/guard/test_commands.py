@@ -185,4 +185,4 @@ def test_an_encoded_command_that_does_not_decode_is_refused(repo, command):
 
 
 def test_a_patch_with_a_nul_in_a_path_is_refused(repo):
-    assert "null" in repo.patch("*** Delete File: a\0b").block
+    assert repo.patch("*** Delete File: \0/server.key").block

@@ -72,7 +72,7 @@ def test_without_a_repository(repo, tmp_path):
     shutil.rmtree(repo.path / ".git")
     repo.env = {"TMPDIR": str(tmp_path)}
     every_hook_works(repo)
-    assert not repo.turn({}).block  # the error is now older than the turn
+    assert not repo.turn({}).raw  # a question is still not linted
 
 
 def test_without_git_on_path(repo, tmp_path):

@@ -54,7 +54,7 @@ def path_without(*programs):
 
 def sh(*command, cwd=None, check=True, env=None, **options):
     """Run a program, or one line of shell."""
-    options.setdefault("input", "")
+    options = {"input": "", "timeout": 300, **options}
     done = subprocess.run(
         command[0] if len(command) == 1 else [str(part) for part in command],
         shell=len(command) == 1,
@@ -63,7 +63,6 @@ def sh(*command, cwd=None, check=True, env=None, **options):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=300,
         **options,
     )
     assert not check or done.returncode == 0, f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}"

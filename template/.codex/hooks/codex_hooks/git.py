@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from functools import cache
 from types import SimpleNamespace
 
 from .project import Project, find_program, git_dir_of
@@ -73,6 +74,7 @@ def status(project: Project, untracked: str, folder: str = "") -> Status:
     )
 
 
+@cache
 def _no_filters(project: Project, folder: str) -> list[str]:
     """Return options that switch off content filters but Git LFS: one may be a script in the work tree."""
     found = run(project, "config", "-z", "--get-regexp", r"^filter\..*\.(clean|process)$", folder=folder, ok=(0, 1))

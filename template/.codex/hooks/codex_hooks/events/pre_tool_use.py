@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from ..guard import rules
 from ..guard.commands import Judge
 from ..project import Project
 from ..protocol import Event, Verdict
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 
 def handle(event: Event, project: Project) -> Verdict:
-    def was_clean(path: str) -> bool:
+    @cache
+    def clean_at_start() -> Callable[[str], bool]:
         from ..gate import state, turn
 
-        return turn.was_clean(state.State(project, event.session), path)
+        return turn.clean_at_start(state.State(project, event.session))
+
+    def was_clean(path: str) -> bool:  # only a restore needs the turn's record
+        return clean_at_start()(path)
 
     guarding = "commands" in project.settings.guards
     judge = Judge(project, was_clean)

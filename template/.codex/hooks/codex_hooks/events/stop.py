@@ -11,7 +11,7 @@ from ..protocol import Event, Verdict
 def handle(event: Event, project: Project) -> Verdict:
     state = State(project, event.session)
     change = turn.Change(state)
-    if change.paths == set():
+    if change.certain and not change.paths:
         verdict = Verdict(status="skipped", detail="the turn changed nothing")
     else:
         from ..gate import judge

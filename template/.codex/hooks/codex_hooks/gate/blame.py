@@ -50,9 +50,9 @@ def assign(check: Check, result: Result, baseline: Report | None, change: Change
     touched = cache(change.touched)
     if baseline is None:
         unknown = "There was no baseline to compare with, so some of this may be older than the turn"
-        if not check.is_lint or not now.readable:  # tests fail far from the change that broke them
+        if change.paths and not (check.is_lint and now.readable):  # tests fail far from what broke them
             return failure(f"{unknown}:", []), ""
-        own, rest = _split(now.problems, touched)
+        own, rest = _split(now.problems, touched) if change.paths else ([], now.problems)
         why = f"{unknown}. In the files that it changed:"
         return failure(why, own) if own else None, _elsewhere(check, rest)
 

@@ -43,7 +43,7 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
     finished = []
     tree = change.now
     for check in [checks.lint(project), *checks.team(project)]:
-        if check.when and change.paths is not None and not any(matches(path, check.when) for path in change.paths):
+        if not check.is_lint and not any(matches(path, check.when or ["**"]) for path in change.paths):
             continue
         outcome, after, changed = watch(state, check, tree)
         notices += _side_effects(state, check, outcome, changed)
@@ -106,7 +106,7 @@ def _side_effects(state: State, check: Check, outcome: result.Result, changed: l
 
 
 def _reminders(state: State, change: Change) -> list[str]:
-    paths, found = sorted(change.paths or ()), []
+    paths, found = sorted(change.paths), []
     for rule in state.project.settings.changed_together:
         changed = [path for path in paths if matches(path, rule["if"])]
         if changed and not any(matches(path, rule["then"]) for path in paths):

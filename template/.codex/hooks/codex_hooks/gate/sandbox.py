@@ -14,6 +14,7 @@ ENVIRONMENT = {
     "CI": "1",
     "NO_COLOR": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONIOENCODING": "utf-8",
     "COREPACK_ENABLE_NETWORK": "0",
     "UV_NO_SYNC": "1",
     "UV_NO_CACHE": "1",  # its cache is outside the sandbox

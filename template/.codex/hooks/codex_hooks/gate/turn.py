@@ -8,7 +8,7 @@ import time
 from types import SimpleNamespace
 
 from .. import git
-from ..project import Project, fold, within
+from ..project import Project, fold
 from .state import State, digest
 
 TYPE_CHECKING = False
@@ -81,8 +81,8 @@ def begin(state: State, turn_id: str, end_of: Callable[[str], float]) -> None:
         _save(state, Turn(id=turn_id, time=time.time(), is_open=True, tree=snapshot(project), foreign={}))
     elif earlier.id != turn_id:  # it was interrupted; the same id would be a message sent mid-turn
         change, ended = Change(state), end_of(earlier.id)
-        developers = {path for path in change.paths or () if _modified(project, path) > ended}
-        if (change.paths or set()) - developers:
+        developers = {path for path in change.paths if _modified(project, path) > ended}
+        if change.paths - developers:
             earlier.id = turn_id
             earlier.foreign.update({path: stamp(project, path) for path in developers})
             _save(state, earlier)
@@ -99,40 +99,45 @@ def close(state: State, turn_id: str, tree: Tree | None, *, is_open: bool = Fals
     state.sweep()
 
 
-def was_clean(state: State, path: str) -> bool:
-    """Tell whether the file is known to have held nothing of the developer's when the turn began."""
+def clean_at_start(state: State) -> Callable[[str], bool]:
+    """Return a test for whether a path is known to have held nobody else's work when the turn began."""
     turn = load(state)
     if not (turn and turn.tree):
-        return False
-    taken = (*turn.tree.files, *turn.foreign, *state.edits(turn.time)[1])
-    return not any(within(other, path) for other in taken)
+        return lambda _: False
+    taken = set()
+    for path in map(fold, (*turn.tree.files, *turn.foreign, *state.edits(turn.time)[1])):
+        while path and path not in taken:  # with its folders
+            taken.add(path)
+            path = path.rpartition("/")[0]
+    return lambda path: fold(path) not in taken
 
 
 class Change:
-    """What the turn itself changed. Without a record of its start, that is all uncommitted work."""
+    """What the turn itself changed."""
 
     def __init__(self, state: State) -> None:
         self.project, turn = state.project, load(state)
         self.now = snapshot(self.project)
         self.start = turn.tree if turn else None
-        self.since = turn.time if turn else 0
-        self.paths: set[str] | None = None  # None where that cannot be known
+        self.certain = bool(turn)  # without a record of its start, all uncommitted work may be the turn's
         self.shared = False  # whether something other than the turn changed files too
-        if turn and self.start and self.now:
-            try:
-                changed, foreign = self._compare(self.start, self.now)
-            except git.GitError:
-                return
-            if changed:
-                mine, others = state.edits(turn.time)
-                foreign |= others - mine
-                foreign |= {path for path, left in turn.foreign.items() if stamp(self.project, path) == left}
-            self.paths, self.shared = changed - foreign, bool(changed & foreign)
-        elif self.now and self.now.files:
-            self.paths = set(self.now.files)
+        if not turn:
+            self.paths = set(self.now.files) if self.now else _modified_since(self.project, 0)
+            return
+        try:
+            changed, foreign = self._compare(self.start, self.now)
+        except git.GitError:
+            changed, foreign = _modified_since(self.project, turn.time), set()
+        if changed:
+            mine, others = state.edits(turn.time)
+            foreign |= others - mine
+            foreign |= {path for path, left in turn.foreign.items() if stamp(self.project, path) == left}
+        self.paths, self.shared = changed - foreign, bool(changed & foreign)
 
-    def _compare(self, start: Tree, now: Tree) -> tuple[set[str], set[str]]:
+    def _compare(self, start: Tree | None, now: Tree | None) -> tuple[set[str], set[str]]:
         """Return the changed paths, and those that a pull or a switch of branch brought."""
+        if not (start and now):
+            raise git.GitError("no fingerprint")
         moved = set(_from_root(self.project, git.changed_between(self.project, start.head, now.head)))
         own = git.committed_since(self.project, start.head) if moved else None
         brought = set() if own is None else moved - set(_from_root(self.project, own)) - set(now.files)
@@ -140,8 +145,6 @@ class Change:
 
     def touched(self, path: str) -> bool:
         """Tell whether the turn changed a file that a linter named, perhaps from a subfolder."""
-        if self.paths is None:
-            return not self.now and _modified(self.project, path) >= self.since
         if path in self.paths or os.path.exists(os.path.join(self.project.root, path)):
             return path in self.paths
         return any(f"/{fold(changed)}".endswith(f"/{fold(path)}") for changed in self.paths)
@@ -156,6 +159,16 @@ def _modified(project: Project, path: str) -> float:
         return os.lstat(os.path.join(project.root, path)).st_mtime
     except OSError:
         return 0
+
+
+def _modified_since(project: Project, moment: float) -> set[str]:
+    """Stand in for git where it fails. This misses deletions and hidden folders."""
+    found = set()
+    for folder, below, files in os.walk(project.root):
+        below[:] = [name for name in below if name[0] != "." and name not in ("node_modules", "venv", "__pycache__")]
+        paths = (os.path.join(folder, file) for file in files)
+        found |= {project.relative(path) for path in paths if _modified(project, path) >= moment}
+    return found
 
 
 def _from_root(project: Project, paths: Iterable[str]) -> Iterable[str]:

@@ -54,8 +54,10 @@ class Judge:
             self.findings += team
             if not exempt and (rule := self._broken_rule(call)):
                 self.findings.append(rules.built_in(rule))
-            for effect, path in access.of_call(call):
-                if path and (effect != access.PRINT or access.is_shown(call)):
+            touched = dict.fromkeys(access.of_call(call))
+            shown = any(effect == access.PRINT for effect, _ in touched) and access.is_shown(call)
+            for effect, path in touched:
+                if path and (effect != access.PRINT or shown):
                     for spelling in spellings(path, call):
                         self._path(effect, spelling, exempt=exempt)
 

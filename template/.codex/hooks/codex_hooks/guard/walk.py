@@ -101,7 +101,7 @@ class Walker:
 
     def _run(self, call: Call, scope: Scope, depth: int) -> Call:
         """Record the call and all that it starts."""
-        self._spend(len(call.words), depth)
+        self._spend(sum(map(len, call.words)), depth)
         self.calls.append(call)
         for started in wrappers.started_by(call, self.written):
             if isinstance(started, Call):

@@ -46,6 +46,7 @@ WRAPPERS = {
         ("", 0),
     ),
 }
+MAX_USES = 20  # of {} in one word
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh"}
 INTERPRETERS = {
     "python",
@@ -170,7 +171,7 @@ def _for_each_line(call: Call) -> Iterator[Call | Script]:
     words = words or ["{}"] * (call.name == "parallel")
     token = "".join(options.values("-I -J --replace")[-1:]) or "{}"
     if any(token in word for word in words):
-        calls = ([word.replace(token, item) for word in words] for item in items)
+        calls = ([word.replace(token, item, MAX_USES) for word in words] for item in items)
     else:
         calls = (words + items for _ in range(bool(words)))
     for each in calls:
@@ -184,7 +185,7 @@ def _find_actions(call: Call) -> Iterator[Call]:
             yield call.starts(["rm", "--", *found])
         elif arg in ("-exec", "-execdir", "-ok", "-okdir"):
             words = list(takewhile(lambda word: word not in (";", "+", "\\;"), rest))
-            yield from (call.starts([word.replace("{}", path) for word in words]) for path in found)
+            yield from (call.starts([word.replace("{}", path, MAX_USES) for word in words]) for path in found)
 
 
 def _windows(call: Call) -> Iterator[Call | Script]:
