@@ -1,4 +1,4 @@
-"""Install the pinned tools into .tools, then run the tests. Needs only git, Python 3.10+ and Node.
+"""Install the pinned tools into .tools, then run the tests. Needs only git, Python 3.11+ and Node.
 
 python3 tests/run.py [PYTEST ARGUMENTS]
 python3 tests/run.py lint

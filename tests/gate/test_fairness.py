@@ -43,6 +43,11 @@ def test_editing_the_offending_line_is_not_new(repo):
     assert not repo.turn({"debt.py": DEBT.replace("a == None", "a.b == None  # why")}).block
 
 
+def test_rewriting_the_lines_around_it_too_is_not_new(repo):
+    rewritten = DEBT.replace("    return a == None\n", "    b = a\n    c = b == None\n    return c\n")
+    assert not repo.turn({"debt.py": rewritten}).block
+
+
 def test_replacing_one_error_with_another_is_new(repo):
     only(repo.turn({"debt.py": DEBT.replace("import os", "import json")}), "`json`")
 

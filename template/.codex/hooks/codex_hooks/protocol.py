@@ -12,7 +12,7 @@ TRANSCRIPT_TAIL = 2_000_000
 
 
 class TooLargeError(ValueError):
-    """Input past one of the limits in docs/hooks.md."""
+    """Input past one of the limits in docs/guards.md."""
 
 
 class Verdict(SimpleNamespace):

@@ -18,6 +18,7 @@ MAX_PROBLEMS = 25_000
 MAX_LINES = 400_000
 MAX_LINE = 2_000
 MAX_SOURCE = 2_000_000
+NEIGHBOURS = 4
 
 ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]")
 PNPM_PREFIX = re.compile(r"(\S+) [\w:.-]+(\$|:)(?: |$)")  # packages/a lint: ...
@@ -33,7 +34,8 @@ STOPS_EARLY = re.compile(r"RUN_FIRST_FAIL|stopping after \d+ fail|prevented furt
 
 
 class Problem:
-    """`marks` identify it without holding any text: see compare.py."""
+    """`marks` identify it without any text: hashes of its message, its source line, the lines before and
+    the lines after (nearest first), and then its line number."""
 
     __slots__ = ("marks", "path", "text")
 
@@ -133,6 +135,7 @@ class _Files:
         self.project, self.cwd = project, cwd
         self.find = lru_cache(4096)(self._find)
         self.source = lru_cache(4)(self._source)
+        self.mark = lru_cache(64)(lambda line: digest(b"".join(line[:MAX_LINE].split()))[:6])
 
     def exists(self, path: str) -> bool:
         return os.path.isfile(os.path.join(self.project.root, path))
@@ -152,10 +155,12 @@ class _Files:
 
     def problem(self, path: str, place: str, message: str) -> Problem:
         number, message = int(place.partition(":")[0][:9] or 0), " ".join(message.split())
-        marks = [digest(VOLATILE.sub("", message.replace(path, "")).replace(" ", "")), "", "", "", str(number)]
         lines = self.source(path) if number else []
-        if 0 < number <= len(lines):
-            before, after = lines[max(number - 6, 0) : number - 1], lines[number : number + 5]
-            for slot, near in enumerate(([lines[number - 1]], before[::-1], after), 1):
-                marks[slot] = digest(b"".join(next((line for line in near if line.strip()), b"")[:MAX_LINE].split()))
+        before, after = lines[max(number - 10, 0) : number - 1][::-1], lines[number : number + 9]
+        marks = [
+            digest(VOLATILE.sub("", message.replace(path, "")).replace(" ", "")),
+            "".join(map(self.mark, lines[number - 1 : number])),
+            *(",".join([self.mark(line) for line in near if line.strip()][:NEIGHBOURS]) for near in (before, after)),
+            str(number),
+        ]
         return Problem(path, f"{path}:{place}".rstrip(":") + ": " * bool(path) + message, marks)
