@@ -1,7 +1,16 @@
 # No _tasks, _migrations or _jinja_extensions: each would make users pass --trust.
 _min_copier_version: "9.19.0"
 _subdirectory: template
-_exclude: [/_own_hooks*, __pycache__, "*.py[co]", .DS_Store]
+_exclude:
+  - __pycache__
+  - "*.py[co]"
+  - .DS_Store
+  - /_own_hooks*
+  # Excludes nothing. A second copy must read hooks.json again, to keep handlers added since the first,
+  # and this is the only place before the files are written where Copier tells a copy from an update.
+  - >-
+    {%- set own %}{% include 'template/_own_hooks.jinja' %}{% endset -%}
+    {%- set _ = codex_own_hooks.clear(), codex_own_hooks.update(own | from_json) -%}
 _answers_file: "{{ codex_answers_name | default('.copier-answers.yml') }}"
 _external_data:
   codex_hooks_json: .codex/hooks.json
@@ -29,6 +38,8 @@ _message_after_update: |
   codex-hooks is updated. Copier exits 0 even after a conflict, so before you commit, run:
 
     python3 .codex/hooks/checks.py doctor
+
+  If .codex/hooks.json changed, everyone must trust the hooks again in /hooks.
 
 # Computed values. An update renders into empty folders too, so whatever is read from the
 # destination here must either be stored with the answers or only choose a default.

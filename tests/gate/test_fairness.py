@@ -270,3 +270,30 @@ def test_one_package_of_a_monorepo(template, tmp_path):
     package = Repo(top.path / "pkg/web", init=False).write({**RUFF, "debt.py": DEBT}).install(template).commit()
     only(package.turn({"app.py": "import sys\n"}), "\napp.py:1")
     assert not package.shell("git restore debt.py").raw
+
+
+@pytest.mark.parametrize(("second_step", "blocks"), [("", False), ("\tmypy .\n", True)])
+def test_a_makefile_can_hide_failures_only_with_a_second_step(make, second_step, blocks):
+    repo = make(
+        {**RUFF, "debt.py": DEBT, "Makefile": f"lint:\n\t@echo linting\n\truff check .\n{second_step}"},
+        lint_command="make lint",
+    )
+    assert bool(repo.turn({"app.py": "x = 1\n"}).block) == blocks
+
+
+def test_readable_debt_does_not_hide_an_unreadable_failure(make):
+    repo = make({**RUFF, "debt.py": DEBT, "said.txt": ""}, lint_command="ruff check .; cat said.txt; exit 1")
+    assert "Licence header" in repo.turn({"said.txt": "Licence header is missing\n"}).block
+
+
+def test_new_problems_elsewhere_are_reported_after_the_debt_notice_too(repo):
+    assert "already failing" in repo.turn({"app.py": "x = 2\n"}).user
+    assert "theirs.py" in repo.write({"theirs.py": "import json\n"}).turn({"app.py": "x = 3\n"}, baseline=False).user
+
+
+def test_a_cherry_pick_is_the_turns_own(repo):
+    repo.git("switch", "-c", "other")
+    repo.commit({"picked.py": "import sys\n"}).git("switch", "main")
+    repo.prompt()
+    repo.git("cherry-pick", "other")
+    only(repo.stop(), "`sys`")

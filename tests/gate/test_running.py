@@ -231,3 +231,38 @@ def test_by_hand(repo):
     assert (repo.checks("lint").returncode, "passed" in repo.checks("lint").stdout) == (0, True)
     done = repo.write(BAD).checks("lint")
     assert done.returncode == 1 and "F821" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("ruff check && ruff format", {}),
+        (".venv/bin/black .", {}),
+        ("make lint", {"Makefile": "lint: fix\n\truff check .\n\nfix:\n\t@ruff check --fix .\n"}),
+    ],
+)
+def test_a_command_known_to_edit_is_never_run(make, command, files):
+    repo = make(files, lint_command=command)
+    assert "only checks" in repo.turn({"app.py": "import  os\n"}).user and repo.read("app.py") == "import  os\n"
+
+
+def test_a_hidden_fixer_gets_at_the_developers_work_only_once(make):
+    repo = make({"lint.sh": "ruff check --fix ."}, lint_command="sh lint.sh")
+    assert "changed while lint ran" in repo.write({"app.py": "import os\n"}).turn({}).user
+    assert not repo.write({"app.py": "import os\n"}).turn({}).raw and repo.read("app.py") == "import os\n"
+
+
+def test_a_save_during_lint_does_not_cost_later_baselines(make):
+    repo = make({"app.py": "import os\n"}, lint_command="[ -e saved ] || touch saved; ruff check .")
+    assert "changed these files" in repo.turn({"notes.md": ""}, baseline=False).user
+    repo.session = "another"
+    assert not repo.turn({"app.py": "import os\n\nx = 1\n"}).block
+
+
+def test_could_not_run_is_not_passed_whatever_the_output_says(make):
+    repo = make(lint_command="echo 2 passed; exit 127")
+    assert "could not run" in repo.turn(BAD).user and repo.log()[-1]["status"] == "warning"
+
+
+def test_a_silent_failure_is_described(make):
+    assert "printed nothing, and exited with 3" in make(lint_command="[ ! -e app.py ] || exit 3").turn(BAD).block

@@ -125,3 +125,10 @@ def test_our_reader_agrees_with_a_real_validator(document):
 )
 def test_globs(pattern, hits, misses):
     assert [path for path in hits + misses if matches(path, [pattern])] == hits
+
+
+def test_a_second_packages_debt_does_not_block(repo):
+    check = {"name": "api", "run": "ruff check --isolated .", "when": ["api/**"], "cwd": "api"}
+    repo.commit({".codex/checks.json": {"checks": [check]}, "api/debt.py": "import os\n"})
+    assert not repo.turn({"api/new.py": "x = 1\n"}).block
+    assert "api/new.py:1" in repo.turn({"api/new.py": "import sys\n"}).block

@@ -32,6 +32,28 @@ def test_every_format_is_masked_in_every_context(name):
             assert random_part[-12:] not in mask(sample), sample
 
 
+def test_a_private_key_in_a_diff_or_cut_short_is_masked_whole():
+    lines = credentials()["private key"][0].split("\n")
+    for shown in ([f"-{line}" for line in lines], [f"key.pem:{n}:  {line}" for n, line in enumerate(lines[:-1])]):
+        assert not [line for line in lines[1:-1] if line in mask("\n".join(shown))]
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        "AWS Secret Access Key [None]: {}",
+        "- name: AWS_SECRET_ACCESS_KEY\n  value: {}",
+        'secret_key            = "{}"',
+        "postgres://admin@srv:{}@srv.database.example.com/db",
+        "postgres:\\/\\/u:{}@${{HOST}}/db",
+        "\x1b[01;31m\x1b[Kghp_{}",
+    ],
+)
+def test_values_that_only_their_context_gives_away(context):
+    value = token()[4:] + "Zq7w"
+    assert value not in mask(context.format(value))
+
+
 def look_alikes():
     source = random.Random(0)
     digest, blob, edge = "".join(source.choices(HEX, k=64)), "".join(source.choices(BASE64, k=5000)), "-" * 5
@@ -52,6 +74,8 @@ def look_alikes():
         f"{edge}BEGIN PUBLIC KEY{edge}\n{blob[:64]}\n{edge}END PUBLIC KEY{edge}",
         f"It starts with {edge}BEGIN RSA PRIVATE KEY{edge} and matches ghp_[A-Za-z0-9]{{36}}",
         "postgres://postgres:postgres@localhost:5432/a mysql://root:example@db/a http://localhost:3000/@me",
+        "https://user:s3cret@example.com https://oauth2:$env:TOKEN@gitlab.com ['http://localhost:3000','a@b.com']",
+        " ".join("sk_test_" + body for body in ("yourkeyhere", "1234567890", "mockSecretKey", "validation()")),
         jwt({"sub": "1234567890", "name": "A"}, digest[:43]),
         jwt({"iss": "supabase", "role": "anon"}, digest[:43]),
     ]

@@ -71,3 +71,8 @@ def test_never_exits_2(repo, launch):
 def test_the_script_by_hand_never_exits_2(repo):
     assert repo.checks("nonsense").returncode == 1
     assert "Git state" in repo.checks(input='{"hook_event_name": "SessionStart"}').stdout
+
+
+def test_a_module_planted_in_a_subfolder_is_not_imported(repo, launch):
+    repo.write({f"sub/.codex/hooks/{name}.py": "raise SystemExit(9)" for name in ("msvcrt", "_posixsubprocess")})
+    assert "main" in context(launch(repo.handler("SessionStart"), repo.path / "sub"))

@@ -1,6 +1,6 @@
 import json
 
-from support.keys import token
+from support.keys import credentials, token
 
 
 def test_one_private_line_per_event_without_prompt_cwd_or_input(repo):
@@ -35,3 +35,9 @@ def test_is_bounded_and_skips_damaged_lines(repo):
     assert len(repo.log()) == 1
     assert len(list(repo.path.glob(".git/codex-hook-results*"))) == 2
     assert repo.checks("log").stdout.count("\n") == 31
+
+
+def test_a_private_key_is_masked_although_its_first_line_is_old(make):
+    old, new = (credentials(seed)["private key"] for seed in (1, 2))
+    reply = make({"key.txt": old[0]}, lint_command="cat key.txt; exit 1").turn({"key.txt": new[0] + "\nis wrong"})
+    assert "is wrong" in reply.block and new[1] not in reply.raw

@@ -70,7 +70,8 @@ def test_runs_no_program_that_a_repository_names(repo, tmp_path):
     for folder in (".", "sub"):
         for key in ("core.fsmonitor", "filter.spy.clean"):
             repo.git("-C", folder, "config", key, repo.path / "bin/git")
-    repo.env = {"PATH": f"{repo.path}/bin:{os.environ['PATH']}"}
+    (tmp_path / "link").symlink_to(repo.path)
+    repo.env = {"PATH": f"{repo.path}/bin:{tmp_path}/link/bin:{os.environ['PATH']}"}
     assert 'Unstaged (2): "app.py", "sub/a.txt"' in state(repo)
     assert not (tmp_path / "ran").exists()
 

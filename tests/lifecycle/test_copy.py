@@ -88,7 +88,10 @@ def test_a_second_copy_keeps_handlers_added_since_the_first(host, released, answ
     host.write({".codex/hooks.json": hooks})
     if answers_lost:
         (host.path / ".copier-answers.yml").unlink()
-    copy(host, released.path, "--overwrite")
+    copy(host, released.path, "--overwrite", "--quiet")
+    assert commands(host)["Stop"] == ["later", "ours"]
+    release(released, "v1.1.0")
+    update(host.commit())
     assert commands(host)["Stop"] == ["later", "ours"]
 
 

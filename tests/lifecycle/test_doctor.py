@@ -105,3 +105,8 @@ def test_a_worktree_whose_main_checkout_has_other_hooks(trusted, tmp_path):
 
 def test_a_package_below_another_install(repo, template):
     assert "monorepo:" in findings(Repo(repo.path / "web", init=False).install(template))
+
+
+def test_fixes_name_our_answers_file_beside_another_templates(make):
+    repo = make({".copier-answers.yml": "_src_path: gh:other/template\n"}).write({".codex/hooks.json": "{"})
+    assert "`copier recopy -a .copier-answers.codex-hooks.yml --overwrite`" in repo.checks("doctor").stdout

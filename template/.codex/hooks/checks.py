@@ -1,9 +1,12 @@
 """Entry points of the Codex hooks. README.md in this folder says what they do."""
 
+import os
 import sys
 
 
 def main(*, background: bool = False) -> None:
+    # The launcher adds every .codex/hooks down to the current folder, and the model can write to the lower ones.
+    sys.path[:] = [path for path in sys.path if ".codex" not in path[-12:]] + [os.path.dirname(__file__)]
     try:
         from codex_hooks import hook
 

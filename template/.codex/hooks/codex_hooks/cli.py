@@ -62,7 +62,7 @@ def lint(project: Project) -> int:
         else:
             print(f"{blame.title(check)} passed.")
         messages += [sandbox.NO_SANDBOX * (not outcome.sandboxed), judge.about_changes(check, changed)]
-        passed = passed and bool(outcome.report and not outcome.report.code) and not changed
+        passed = passed and outcome.passed and not changed
     for message in dict.fromkeys(filter(None, messages)):
         print(message)
     return int(not passed)

@@ -25,7 +25,7 @@ class Status(SimpleNamespace):
 
 
 def run(project: Project, *args: str, folder: str = "", ok: tuple[int, ...] = (0,)) -> str:
-    path = project.system_path()
+    path = project.system_path
     program = find_program("git", path)
     if not program:
         raise GitError("git is not on PATH")
@@ -76,13 +76,16 @@ def status(project: Project, untracked: str, folder: str = "") -> Status:
 
 @cache
 def _no_filters(project: Project, folder: str) -> list[str]:
-    """Return options that switch off content filters but Git LFS: one may be a script in the work tree."""
+    """Return options that switch off content filters, since one may be a script in the work tree.
+
+    Git LFS stays on, except in an inner repository, whose LFS extensions the model could have configured.
+    """
     found = run(project, "config", "-z", "--get-regexp", r"^filter\..*\.(clean|process)$", folder=folder, ok=(0, 1))
     options = []
     for key, _, command in (entry.partition("\n") for entry in found.split("\0") if entry):
         if "=" in key:
             raise GitError("a content filter has = in its name, so it cannot be switched off")
-        if command not in ("git-lfs clean -- %f", "git-lfs filter-process"):
+        if folder != project.top or command not in ("git-lfs clean -- %f", "git-lfs filter-process"):
             options += ["-c", f"{key}=", "-c", f"{key.rpartition('.')[0]}.required=false"]
     return options
 
@@ -112,6 +115,6 @@ def committed_since(project: Project, old: str) -> set[str] | None:
         if commit == old:
             show = ["show", "--no-show-signature", "--no-renames", "--format=", "--name-only", "-z", *own, "--"]
             return set(run(project, *show).split("\0")) if own else set()
-        if action.startswith(("commit", "revert")):
+        if action.startswith(("commit", "revert", "cherry-pick", "am:")):
             own.append(commit)
     return None

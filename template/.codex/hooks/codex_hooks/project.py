@@ -71,9 +71,11 @@ class Project:
             path = os.path.relpath(path, self.root)
         return path.replace(os.sep, "/")
 
+    @cached_property
     def system_path(self) -> list[str]:
         """Return PATH without the folders that Codex can write to by editing the repository."""
-        return [folder for folder in os.get_exec_path() if os.path.isabs(folder) and not within(folder, self.top)]
+        folders = [f for f in os.get_exec_path() if os.path.isabs(f) and not within(f, self.top)]
+        return [folder for folder in folders if not within(os.path.realpath(folder), self.top)]
 
 
 def find_program(name: str, folders: list[str]) -> str:

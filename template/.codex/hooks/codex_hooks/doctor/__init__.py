@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from pathlib import Path
+
 from ..project import Project
 from . import codex, install, machine
 from .finding import Finding
+
+SECOND_NAME = ".copier-answers.codex-hooks.yml"
 
 
 def examine(project: Project, *, run_lint: bool) -> list[Finding]:
@@ -17,10 +22,8 @@ def examine(project: Project, *, run_lint: bool) -> list[Finding]:
         findings.append(Finding("problem", "settings", str(error), install.RESTORE))
     else:
         findings += machine.gate(project, run_lint=run_lint)
-    return [
-        *findings,
-        *install.layout(project),
-        *codex.config(project),
-        *codex.trust(project),
-        install.last_runs(project, handlers),
-    ]
+    findings += [*install.layout(project), *codex.config(project), *codex.trust(project)]
+    findings.append(install.last_runs(project, handlers))
+    if Path(project.root, SECOND_NAME).exists():  # without -a, Copier would act on the other template
+        findings = [f._replace(fix=re.sub(r"`copier \w+", rf"\g<0> -a {SECOND_NAME}", f.fix)) for f in findings]
+    return findings

@@ -16,6 +16,7 @@ from ..text import names
 from .finding import Finding
 
 RESTORE = "Restore the file with git, or run `copier recopy --overwrite`."
+CHANGE_ANSWER = "copier update --defaults --vcs-ref=:current: -d"
 GUARD_OF_RULE = {
     "prompt": "secrets",
     "command": "commands",
@@ -23,7 +24,7 @@ GUARD_OF_RULE = {
     "approval": "approvals",
     "output": "output",
 }
-Handlers = dict[str, dict[str, Any]]  # event -> our blocking handler, with its matcher
+Handlers = dict[str, dict[str, Any]]  # event -> our blocking handler
 
 
 def is_ours(command: object) -> bool:
@@ -55,7 +56,7 @@ def wiring(project: Project) -> tuple[Handlers, Finding]:
         if extra := sorted(set(document) - {"description", "hooks"}):
             return problem(f"Codex ignores the whole file because of the key {names(extra)}.", "Remove that key.")
         ours = [
-            (event, {**handler, "matcher": group.get("matcher", "")})
+            (event, handler)
             for event, groups in document["hooks"].items()
             for group in groups
             for handler in group["hooks"]
@@ -77,14 +78,15 @@ def wiring(project: Project) -> tuple[Handlers, Finding]:
 def settings(project: Project, handlers: Handlers) -> Iterator[Finding]:
     found = project.settings
     for error in found.errors:
-        yield Finding("problem", "checks.json", error, "Correct it. Until then it is ignored.")
+        yield Finding("problem", "checks.json", error, "Correct it. Until then the entry with the mistake is ignored.")
     if not found.errors:
         exists = Path(project.root, ".codex", "checks.json").exists()
         yield Finding("ok", "checks.json", "Valid." if exists else "None; it is optional.")
     for on, guard in GUARD_OF_RULE.items():
         if found.rules(on) and guard not in found.guards:
+            guards = ", ".join([*found.guards, guard])
             message = f"The {on} rules do nothing, because the {guard} guard is off."
-            yield Finding("warning", "checks.json", message, f"Add {guard} to codex_guards with `copier update`.")
+            yield Finding("warning", "checks.json", message, f"Run `{CHANGE_ANSWER} 'codex_guards=[{guards}]'`.")
     for event, (_, guard) in EVENTS.items():
         if handlers and guard in found.guards and event not in handlers:
             yield Finding("problem", "hooks.json", f"The {guard} guard is chosen, but has no {event} handler.", RESTORE)

@@ -13,7 +13,7 @@ from .. import git
 from ..gate import blame, checks, result, sandbox
 from ..project import WINDOWS, Project, find_program
 from .finding import Finding
-from .install import RESTORE, Handlers
+from .install import CHANGE_ANSWER, RESTORE, Handlers
 
 SLOW_START = 1.5 if WINDOWS else 0.25  # seconds
 
@@ -34,7 +34,10 @@ def launch(project: Project, handlers: Handlers) -> Iterator[Finding]:
     handler, path = handlers["SessionStart"], os.get_exec_path()
     if WINDOWS and "commandWindows" not in handler:
         yield Finding(
-            "problem", "launch", "There is no command for Windows.", "Add windows to codex_os with `copier update`."
+            "problem",
+            "launch",
+            "There is no command for Windows.",
+            f"Run `{CHANGE_ANSWER} 'codex_os=[linux, macos, windows]'`.",
         )
         return
     line = handler["commandWindows" if WINDOWS else "command"]

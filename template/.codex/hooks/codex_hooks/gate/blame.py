@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from functools import cache
 from types import SimpleNamespace
 
@@ -13,14 +12,12 @@ from .checks import Check
 from .compare import new_problems
 from .diagnostics import Problem, Report
 from .result import Result
+from .scripts import stops_early
 from .turn import Change
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-# A step that only prepares the next one cannot hide anything.
-PREPARATION = re.compile(r"(?:^|(?<=&&)) *(?:cd|export|set|source|\.) [^&]*&&")
 
 
 class Failure(SimpleNamespace):
@@ -40,17 +37,19 @@ def title(check: Check) -> str:
 
 
 def assign(check: Check, result: Result, baseline: Report | None, change: Change) -> tuple[Failure | None, str]:
-    """Return what Codex must look at, if anything, and what the user should hear about the rest."""
+    """Return what Codex must look at, if anything, and what the user should hear about other problems."""
     now = result.report
     assert now
+    excerpt = result.excerpt or f"(It printed nothing, and exited with {now.code}.)"
 
     def failure(why: str, problems: list[Problem]) -> Failure:
-        return Failure(headline=f"{title(check)} failed. {why}", problems=problems, excerpt=result.excerpt)
+        return Failure(headline=f"{title(check)} failed. {why}", problems=problems, excerpt=excerpt)
 
     touched = cache(change.touched)
     if baseline is None:
         unknown = "There was no baseline to compare with, so some of this may be older than the turn"
-        if change.paths and not (check.is_lint and now.readable):  # tests fail far from what broke them
+        located = now.problems and all(problem.path for problem in now.problems)
+        if change.paths and not (located or (check.is_lint and now.readable)):  # a test fails far from its cause
             return failure(f"{unknown}:", []), ""
         own, rest = _split(now.problems, touched) if change.paths else ([], now.problems)
         why = f"{unknown}. In the files that it changed:"
@@ -62,26 +61,37 @@ def assign(check: Check, result: Result, baseline: Report | None, change: Change
     rest = []
     if change.shared or (baseline.capped and now.total <= baseline.total):
         new, rest = _split(new, touched)  # others' work, or old problems that have moved up into a capped list
+    if new and change.shared:
+        why = "Other people's changes arrived during the turn, so some of this may be theirs. In files that it edited:"
+        return failure(why, new), _elsewhere(check, rest)
     if not baseline.code and not rest:
-        brief = not baseline.problems and len(result.excerpt) < 2_500 and not now.capped
-        return failure("It passed when the turn began:", [] if brief or not now.readable else new), ""
+        brief = not baseline.problems and len(excerpt) < 2_500 and not now.capped
+        why = "It passed when the turn began:" if check.is_lint else "It passed when it last ran:"
+        return failure(why, [] if brief or not now.readable else new), ""
     if new:
         why = "New since the turn began" if now.readable else "Its output cannot be read as diagnostics. New lines"
         return failure(f"{why} (older problems are left out, and are not yours to fix):", new), _elsewhere(check, rest)
     if not rest and (doubt := _doubt(check, baseline, now)):
         why = f"It was failing before the turn, and old failures can hide new ones here: {doubt}. Check the files"
         return failure(f"{why} that you changed, and leave old problems alone. The output ends:", []), ""
+    return None, _elsewhere(check, rest)
+
+
+def only_debt(check: Check) -> str:
     debt = f"{title(check)} was already failing before this turn, and shows nothing new. It has not passed."
-    return None, _elsewhere(check, rest) or f"{debt} See `python3 .codex/hooks/checks.py lint`."
+    return f"{debt} See `python3 .codex/hooks/checks.py lint`."
 
 
 def _doubt(check: Check, baseline: Report, now: Report) -> str:
     """Say why a new failure could be there although none shows, or return ""."""
     if now.total > baseline.total:
         return f"the count in its summary rose from {baseline.total} to {now.total}, and not all are listed"
-    if now.code != baseline.code and len(now.problems) >= len(baseline.problems):
-        return f"its exit code changed from {baseline.code} to {now.code}"
-    if now.stopped or re.search(r"&&|\brun-s\b|\bnpm-run-all\b", PREPARATION.sub("", check.script)):
+    if len(now.problems) >= len(baseline.problems):  # otherwise a fix can explain either
+        if now.code != baseline.code:
+            return f"its exit code changed from {baseline.code} to {now.code}"
+        if check.is_lint and set(now.remarks) - set(baseline.remarks) and len(now.remarks) > len(baseline.remarks):
+            return "its output has new lines that cannot be read as diagnostics"
+    if now.stopped or stops_early(check.script):
         return "it stops at the first step that fails (as `a && b` does), so later steps may not have run"
     if not now.problems or (now.capped and not now.total):
         return "its output is empty or too long to compare"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from functools import lru_cache
+from itertools import islice
 from types import SimpleNamespace
 
 from ..project import Project
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 MAX_PROBLEMS = 25_000
+MAX_REMARKS = 200
 MAX_LINES = 400_000
 MAX_LINE = 2_000
 MAX_SOURCE = 2_000_000
@@ -28,9 +30,12 @@ ROW = re.compile(r"\s+(\d+:\d+)\s+(.+)")  # the file is on a line above
 WHOLE_FILE = re.compile(r"(?i)(?:\[(?:warn|error)\] |would reformat:? )(.+)|(.+) \w+ ━")
 FAILURE = re.compile(r"\s*(?:FAIL(?:ED)?\b|ERROR\b|--- FAIL|not ok\b|[✗✕●] |[eE]rror(?:\[\w+\])?: )")
 NO_NEWS = re.compile(r"\s*(?:[✓✔√] |(?:ok|PASS|> |\$ |npm (?:error|warn))|(?:\S+ )?[.sxXFE]+ *(?:\[ *\d+%\])?$|\W*$)")
+REMARK = re.compile(r"(?!help:|note:|[Ww]arning:|Checking )[A-Za-z][^\d ]* \D*")  # a count would make it a summary
 TOTAL = re.compile(r"(?<![\d.])(\d{1,9}) (?:error|problem|issue|violation|fail)|not shown: (\d{1,9})")
 VOLATILE = re.compile(r"\[\*\]|\b(?:\d[\dT:_.-]*(?:Z|[mµn]?s)?|0x[\da-f]+|[\da-f]{8,}|tmp\w{6,})\b")
-STOPS_EARLY = re.compile(r"RUN_FIRST_FAIL|stopping after \d+ fail|prevented further checking|error TS1(?:005|109|128)")
+STOPS_EARLY = re.compile(
+    r"RUN_FIRST_FAIL|stopping after \d+ fail|prevented further checking|during collection|error TS1(?:005|109|128)"
+)
 
 
 class Problem:
@@ -46,6 +51,7 @@ class Problem:
 class Report(SimpleNamespace):
     code: int
     problems: list[Problem]
+    remarks: list[str]  # hashes of the other sentences, which may come from a step that we cannot read
     readable: bool = True  # if not, each line stands for a problem
     total: int = 0  # what the tool's own summary says
     capped: bool = False  # the tool, or we, left problems out
@@ -57,20 +63,15 @@ def clean(raw: bytes | bytearray) -> str:
 
 
 def read(project: Project, cwd: str, code: int, data: bytearray) -> Report:
-    report, files = Report(code=code, problems=[]), _Files(project, cwd)
-    for path, place, message in _scan(_lines(data, report), files, report):
-        if len(report.problems) == MAX_PROBLEMS:
-            report.capped = True
-            break
-        report.problems.append(files.problem(path, place, message))
+    report, files = Report(code=code, problems=[], remarks=[]), _Files(project, cwd)
+    report.problems = [
+        files.problem(*found) for found in islice(_scan(_lines(data, report), files, report), MAX_PROBLEMS)
+    ]
     if code and not report.problems:
         report.readable = False
-        for line in _lines(data, report):
-            if len(report.problems) == MAX_PROBLEMS:
-                report.capped = True
-                break
-            if not NO_NEWS.match(line):
-                report.problems.append(files.problem("", "", line))
+        news = (line for line in _lines(data, report) if not NO_NEWS.match(line))
+        report.problems = [files.problem("", "", line) for line in islice(news, MAX_PROBLEMS)]
+    report.capped |= len(report.problems) == MAX_PROBLEMS
     return report
 
 
@@ -124,6 +125,8 @@ def _scan(lines: Iterator[str], files: _Files, report: Report) -> Iterator[tuple
                 header[package] = files.find(line.rstrip(":"), package)
                 if header[package] and files.exists(header[package]):
                     bare_files[header[package]] = None
+                elif len(report.remarks) < MAX_REMARKS and REMARK.fullmatch(line) and not NO_NEWS.match(line):
+                    report.remarks.append(digest(line))
     for path in bare_files:
         yield path, "", "is listed"
 

@@ -11,7 +11,7 @@ from ..text import names
 from . import blame, checks, result
 from .checks import Check
 from .sandbox import NO_SANDBOX
-from .state import State
+from .state import State, digest
 from .turn import Change, Tree, differences, load, snapshot
 
 BYTES_FOR_FAILURES = 3_600  # with the closing instruction, under 4,000 characters
@@ -25,14 +25,22 @@ INSTRUCTION = (
 
 def take_baseline(state: State, check: Check, tree: Tree) -> None:
     """Store the check's result for the tree, unless that is known or the tree changes meanwhile."""
-    if state.load(f"edits-files-{result.identity(check)}", SHARED) or result.stored(state, check, tree):
+    if result.stored(state, check, tree):
         return
+    check.read_only = bool(state.load(_suspect(check), SHARED))
     outcome, after, changed = watch(state, check, tree)
     turn = load(state)
     if outcome.report and after == tree:
         result.store(state, check, tree, outcome.report, also_keep=turn.tree if turn else None)
-    elif changed:
-        state.save("disturbed", changed)
+    elif (changed or check.read_only) and check.command != checks.RUFF:
+        state.save(_suspect(check), True, SHARED)
+        state.save("disturbed", [] if check.read_only else changed)
+
+
+def _suspect(check: Check) -> str:
+    """Name the record that files changed while the check ran. That may have been the developer's doing, so
+    its baselines go on, but with nothing writable: a check that does write then gives none."""
+    return f"suspect-{result.identity(check)}"
 
 
 def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
@@ -41,23 +49,30 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
     notices = [project.settings.complaint()]  # for the user
     outcomes = []  # for the log
     finished = []
+    passed = True
     tree = change.now
     for check in [checks.lint(project), *checks.team(project)]:
         if not check.is_lint and not any(matches(path, check.when or ["**"]) for path in change.paths):
             continue
         outcome, after, changed = watch(state, check, tree)
         notices += _side_effects(state, check, outcome, changed)
+        passed = passed and outcome.passed and not changed
         if not outcome.report:
             outcomes.append(f"{check.name} could not run: {outcome.obstacle}")
             notices.append(f"{blame.title(check)} could not run: {outcome.obstacle}")
-        elif not outcome.report.code:
+        elif outcome.passed:
             outcomes.append(f"{check.name} passed" + ", but changed files" * bool(changed))
             state.drop(f"told-debt-{result.identity(check)}")
         else:
             outcomes.append(f"{check.name} failed")
             failure, rest = blame.assign(check, outcome, result.stored(state, check, change.start), change)
             failures += [failure] if failure else []
-            notices.append(rest and state.once(f"debt-{result.identity(check)}", rest))
+            topic = f"debt-{result.identity(check)}"
+            if rest:
+                notices.append(state.once(f"{topic}-{digest(rest)}", rest))
+            if rest or not failure:
+                debt = state.once(topic, blame.only_debt(check))
+                notices.append("" if rest else debt)
         if outcome.report and tree and after == tree:
             finished.append((check, tree, outcome.report))
         tree = after
@@ -71,7 +86,7 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
         notices.append(text and f"Still failing after Codex's one retry, so it is left to you.\n{text}")
         for check, taken_on, report in finished:  # the next turn's baselines
             result.store(state, check, taken_on, report)
-        verdict.status = "passed" if all(outcome.endswith(" passed") for outcome in outcomes) else "warning"
+        verdict.status = "passed" if passed else "warning"
     verdict.user = mask("\n".join(filter(None, notices)))
     change.now = tree
     return verdict
@@ -97,9 +112,9 @@ def about_changes(check: Check, changed: list[str]) -> str:
 def _side_effects(state: State, check: Check, outcome: result.Result, changed: list[str]) -> list[str]:
     notices = [] if outcome.sandboxed else [state.once("sandbox", NO_SANDBOX)]
     if changed:
-        state.save(f"edits-files-{result.identity(check)}", True, SHARED)
+        state.save(_suspect(check), True, SHARED)
         notices.append(about_changes(check, changed))
-    elif check.is_lint and state.project.settings.lint != "ruff" and (earlier := state.load("disturbed")):
+    elif check.is_lint and (earlier := state.load("disturbed")):
         notice = f"These files changed while lint ran in the background: {names(earlier)}. If lint did it: {CHECK_ONLY}"
         notices.append(state.once("disturbed", notice))
     return notices

@@ -17,12 +17,13 @@ from .state import State, digest
 from .turn import Tree
 
 EXCERPT = 64_000
+READ_ONLY = "Read-only file system|EROFS"
 # Output that means "could not run" when it comes with no diagnostics.
 SETUP_FAULTS = {
     r"is not recognized as an|Can't recognize '|python[\d.exe]*: No module named": "a program is missing. Install it",
     r"Missing script|ERR_PNPM_NO_SCRIPT|No rule to make target": "the script it names is missing. Add it",
     r"npx canceled due to missing": "a package is missing. Install the project's dependencies",
-    r"Read-only file system|EROFS": "it writes outside Codex's sandbox. Keep its caches inside the project",
+    READ_ONLY: "it writes outside Codex's sandbox. Keep its caches inside the project",
 }
 
 
@@ -32,11 +33,17 @@ class Result(SimpleNamespace):
     excerpt: str = ""  # the end of the output, with credentials masked
     sandboxed: bool = True
 
+    @property
+    def passed(self) -> bool:
+        return bool(self.report and not self.report.code)
+
 
 def execute(project: Project, check: Check) -> Result:
     if check.obstacle:
         return Result(obstacle=check.obstacle)
     output, sandboxed = sandbox.run(project, check)
+    if b"PRIVATE KEY" in output.data:  # mask it while it is whole: later its lines are taken one by one
+        output.data = bytearray(mask(output.data.decode("latin-1")), "latin-1")
     excerpt = (
         mask(diagnostics.clean(output.data[-EXCERPT:])).replace(project.root + os.sep, "").replace(project.root, ".")
     )
@@ -49,7 +56,9 @@ def execute(project: Project, check: Check) -> Result:
     else:
         report = diagnostics.read(project, check.cwd, output.code, output.data)
         report.capped |= output.cut
-        if output.code and not any(problem.path for problem in report.problems):
+        if check.read_only and re.search(f"{READ_ONLY}|not permitted|denied", excerpt):
+            return Result(obstacle="it writes files.")
+        if output.code and not any(problem.path or problem.text.startswith("FAIL") for problem in report.problems):
             missing = "a program is missing. Install it" if output.code in (126, 127, 9009) else ""
             fault = next((say for sign, say in SETUP_FAULTS.items() if re.search(sign, excerpt)), missing)
             result.obstacle = fault and f"{fault}. Its last line was: {last}"

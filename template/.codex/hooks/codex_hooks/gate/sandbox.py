@@ -29,11 +29,11 @@ NO_SANDBOX = "Codex has no working sandbox on this machine, so lint and the team
 
 def find_codex(project: Project) -> str:
     """Return Codex's program, or "". It need not be on PATH, but it puts its helpers there for hooks."""
-    helper = os.path.realpath(find_program("applypatch", project.system_path()))
+    helper = os.path.realpath(find_program("applypatch", project.system_path))
     if os.path.basename(helper).startswith("codex") and os.path.isfile(helper):
         return helper
     bundled = [os.path.join(os.path.dirname(path), "bin") for path in os.get_exec_path() if path.endswith("codex-path")]
-    return find_program("codex", bundled + project.system_path())
+    return find_program("codex", bundled + project.system_path)
 
 
 def works(project: Project) -> bool:
@@ -50,6 +50,8 @@ def run(project: Project, check: Check) -> tuple[process.Output, bool]:
         output = _run(project, check, project.root, boxed=True)
         if output.started or works(project) or not project.time_left():
             return output, True
+    if check.read_only:
+        return process.Output(code=1, data=bytearray()), False
     return _run(project, check, project.root, boxed=False), False
 
 
@@ -58,9 +60,11 @@ def _run(project: Project, check: Check, workspace: str, *, boxed: bool) -> proc
         key: value for key, value in os.environ.items() if not re.fullmatch("(CLICOLOR_)?FORCE(_COLOR)?", key)
     }
     environment.update(ENVIRONMENT, **(PNPM_10 if "pnpm" in check.script else {}))
-    environment["PATH"] = os.pathsep.join(project.system_path())  # the project's folders join it inside
+    environment["PATH"] = os.pathsep.join(project.system_path)  # the project's folders join it inside
+    profile = ":read-only" if check.read_only else ":workspace"
+    environment.update({"RUFF_NO_CACHE": "true", "MYPY_CACHE_DIR": os.devnull} if check.read_only else {})
     return process.run(
-        [find_codex(project), "sandbox", "-P", ":workspace", "-C", workspace, "--"] if boxed else [],
+        [find_codex(project), "sandbox", "-P", profile, "-C", workspace, "--"] if boxed else [],
         check.line,
         cwd=os.path.normpath(os.path.join(workspace, check.cwd)),
         path=os.pathsep.join(search_path(project, check.cwd)),

@@ -132,7 +132,7 @@ class Change:
             mine, others = state.edits(turn.time)
             foreign |= others - mine
             foreign |= {path for path, left in turn.foreign.items() if stamp(self.project, path) == left}
-        self.paths, self.shared = changed - foreign, bool(changed & foreign)
+        self.paths, self.shared = changed - foreign, bool(changed & foreign) or self.shared or bool(turn.foreign)
 
     def _compare(self, start: Tree | None, now: Tree | None) -> tuple[set[str], set[str]]:
         """Return the changed paths, and those that a pull or a switch of branch brought."""
@@ -140,8 +140,9 @@ class Change:
             raise git.GitError("no fingerprint")
         moved = set(_from_root(self.project, git.changed_between(self.project, start.head, now.head)))
         own = git.committed_since(self.project, start.head) if moved else None
-        brought = set() if own is None else moved - set(_from_root(self.project, own)) - set(now.files)
-        return differences(self.project, start, now, moved), brought
+        brought = set() if own is None else moved - set(_from_root(self.project, own))
+        self.shared = bool(brought)
+        return differences(self.project, start, now, moved), brought - set(now.files)
 
     def touched(self, path: str) -> bool:
         """Tell whether the turn changed a file that a linter named, perhaps from a subfolder."""
@@ -155,10 +156,11 @@ def _save(state: State, turn: Turn) -> None:
 
 
 def _modified(project: Project, path: str) -> float:
+    """Return when the file was changed; for a deleted one, when its folder was."""
     try:
         return os.lstat(os.path.join(project.root, path)).st_mtime
     except OSError:
-        return 0
+        return _modified(project, os.path.dirname(path)) if path else 0
 
 
 def _modified_since(project: Project, moment: float) -> set[str]:

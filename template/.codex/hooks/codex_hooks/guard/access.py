@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 PRINT = "print"
 TOUCH = "touch"  # creates a file or changes its attributes, and loses no content
 WRITE = "write"
+MOVE = "move"
 DELETE = "delete"
 WIPE = "wipe"  # deletes recursively
 
@@ -23,7 +24,7 @@ GREP_VALUED = "-e -f -m -A -B -C -d -g -t --regexp --file --include --exclude --
 PRINTERS = {
     **dict.fromkeys(
         "cat tac less more bat batcat nl od xxd hexdump strings base64 rev paste column diff comm sort uniq "
-        "fold pr expand tr get-content gc type".split(),
+        "fold pr expand get-content gc type".split(),
         "",
     ),
     **dict.fromkeys(("head", "tail"), "-n -c --lines --bytes"),
@@ -40,28 +41,20 @@ SEARCHERS = {
 CHANGERS = {
     **dict.fromkeys(("tee", "sponge", "vi", "vim", "nvim", "nano", "ed", "ex", "dos2unix", "gzip"), (WRITE, "-c")),
     **dict.fromkeys(("chmod", "chown", "chgrp", "chattr", "setfacl", "mkdir", "md"), (TOUCH, "-m")),
-    **dict.fromkeys(("unlink", "shred", "trash", "trash-put"), (DELETE, "-n -s")),
+    **dict.fromkeys(("unlink", "shred"), (DELETE, "-n -s")),
     "touch": (TOUCH, "-r -d -t --reference --date"),
     "truncate": (WRITE, "-s -r --size --reference"),
-    "rimraf": (WIPE, ""),
+    **dict.fromkeys(("rimraf", "trash", "trash-put"), (WIPE, "")),
     "patch": (WRITE, "-i -p -d --input"),
 }
 # Program -> its options that name a file or folder to write
 OUTPUTS = {"curl": "-o --output", "wget": "-O -P --output-document", "sort": "-o --output", "unzip": "-d"}
+RELAYS = ("tee tr where-object where ? select-object select sort-object out-string format-list").split()
 REMOVERS = {"rm", "rmdir", "remove-item", "ri", "del", "erase", "rd"}
 COPIERS = {"cp", "install", "ln", "rsync", "scp", "copy-item", "cpi", "copy", "xcopy", "robocopy"}
 MOVERS = {"mv", "move-item", "mi", "move", "rename-item", "rni", "ren", "rename"}
-CONTENT_CMDLETS = {
-    "set-content",
-    "add-content",
-    "ac",
-    "clear-content",
-    "clc",
-    "out-file",
-    "tee-object",
-    "new-item",
-    "ni",
-}
+CONTENT_CMDLETS = ("set-content add-content ac clear-content clc out-file tee-object new-item ni").split()
+SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 PATH_PARAMETERS = "--path --literalpath --lp --pspath --filepath"
 PATCH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
@@ -78,7 +71,7 @@ def of_call(call: Call) -> Iterator[tuple[str, str]]:
     for operator, target in call.redirects:
         if ">" in operator:
             yield WRITE, target
-        elif operator == "<" and (name in PRINTERS or name in SEARCHERS or name == "tee" or not name):
+        elif operator == "<" and (name in PRINTERS or name in SEARCHERS or name in RELAYS or not name):
             yield PRINT, target
     if "--help" in args[:2] or "/?" in args:
         return
@@ -108,14 +101,12 @@ def of_call(call: Call) -> Iterator[tuple[str, str]]:
 
 def is_shown(call: Call) -> bool:
     """Tell whether what the call prints reaches the model, rather than a file or another program."""
-    while not any(
-        ">" in op and op != "2>" and to not in ("/dev/stdout", "/dev/stderr", "/dev/tty") for op, to in call.redirects
-    ):
+    while not any(">" in operator and operator != "2>" and to not in SCREEN for operator, to in call.redirects):
         sink = call.sink
         if sink is None:
             return True
         relays = sink.name in PRINTERS or sink.name in SEARCHERS or sink.name in ECHO or sink.inner is call
-        if not (relays or sink.name in ("tee", "select-object", "out-string", "out-host") or sink.words == ["xargs"]):
+        if not (relays or sink.name in RELAYS or (sink.name == "xargs" and not sink.inner)):
             return False
         if _is_discreet(sink):
             return False
@@ -133,9 +124,7 @@ def _is_discreet(call: Call) -> bool:
 
 
 def _options(call: Call, valued: str = "") -> Options:
-    is_unix = (
-        call.name in ("rsync", "scp", "ln", "install") or call.name in SEARCHERS or call.name in ("head", "tail", "cut")
-    )
+    is_unix = call.name in SEARCHERS or call.name in ("rsync", "scp", "ln", "install", "head", "tail", "cut")
     if call.name in ("select-string", "sls", "findstr") or (call.dialect != POSIX and not is_unix):
         return WindowsOptions(call.args, switches=call.name not in ("rm", "remove-item", "ri", "cp", "mv"))
     return Options(call.args, valued)
@@ -158,28 +147,23 @@ def _removed(call: Call) -> Iterator[tuple[str, str]]:
 
 
 def _copied(call: Call) -> Iterator[tuple[str, str]]:
-    options = _options(
-        call,
-        "-t -S -m -o -g -e --target-directory --suffix --mode --exclude --include"
-        if call.name != "rsync"
-        else "-e --exclude --include --filter",
-    )
+    target_options = "" if call.name == "rsync" else "-t --target-directory"
+    valued = f"{target_options} -S -m -o -g --suffix --mode" if target_options else "-e --exclude --include --filter"
+    options = _options(call, valued)
     paths = options.values(PATH_PARAMETERS) + options.operands[: 2 if call.name == "robocopy" else None]
-    targets = options.values(
-        "--destination --newname" if call.dialect != POSIX else "" if call.name == "rsync" else "-t --target-directory"
-    )
+    targets = options.values(target_options if call.dialect == POSIX else "--destination --newname")
     if not targets:
         paths, targets = paths[:-1], paths[-1:]
     if options.has("--whatif") or (call.name == "rsync" and options.has("-n --dry-run")):
         return
     if call.name in MOVERS:
-        yield from ((DELETE, path) for path in paths)
+        yield from ((MOVE, path) for path in paths)
     for target in targets:
-        if target in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
+        if target in SCREEN:
             yield from ((PRINT, path) for path in paths)
         elif ":" in target[2:].partition("/")[0]:
             continue  # on another machine
-        elif any(option.startswith(("--del", "/mir", "/purge")) for option, _ in options.given):
+        elif any(option.startswith(("--delete", "/mir", "/purge")) for option, _ in options.given):
             inside = call.name == "rsync" and not any(path.endswith(("/", ".")) for path in paths)
             yield WIPE, f"{target}/{os.path.basename(paths[0])}" if inside and paths else target
         else:
@@ -191,13 +175,15 @@ def _copied(call: Call) -> Iterator[tuple[str, str]]:
 
 def _read(call: Call) -> Iterator[tuple[str, str]]:
     options = _options(call, PRINTERS.get(call.name) or SEARCHERS.get(call.name, ""))
-    skips = call.name in SEARCHERS and not options.has("-e -f --regexp --expression --pattern")
+    gives_pattern = "-f" if call.name in ("jq", "yq") else "-e -f --regexp --expression --pattern"
+    skips = call.name in SEARCHERS and not options.has(gives_pattern)
     in_place = (call.name in ("sed", "yq") and options.has("-i -I --in-place")) or "inplace" in call.args[:2]
     operands = [operand for operand in options.operands if operand]  # macOS: sed -i ''
-    if call.name != "tr" and (call.name, call.dialect) != ("type", POSIX) and not _is_discreet(call):
-        yield from (
-            (WRITE if in_place else PRINT, path) for path in options.values("--path --literalpath") + operands[skips:]
-        )
+    if call.name in SEARCHERS:  # after an option that we do not know, the pattern can pass for a file
+        operands = [p for p in operands[skips:-1] if os.path.lexists(locate(p, call))] + operands[skips:][-1:]
+    if not _is_discreet(call):
+        for path in options.values("--path --literalpath --include") + operands:
+            yield WRITE if in_place else PRINT, path
 
 
 def _other(call: Call) -> Iterator[tuple[str, str]]:
@@ -209,20 +195,15 @@ def _other(call: Call) -> Iterator[tuple[str, str]]:
         options = Options(args, "-e -E -I -M")
         if options.has("-i -p -n") or any(arg.startswith(("-pi", "-i")) for arg in args):
             yield from ((WRITE if options.has("-i") else PRINT, path) for path in options.operands)
-    elif name == "tar":
-        options = Options(
-            [f"-{args[0].lstrip('-')}" if args[0][:2] != "--" else args[0], *args[1:]] if args else [],
-            "-C -f --directory --file",
-        )
+    elif name == "tar" and args:
+        options = Options([args[0] if args[0][:1] == "-" else f"-{args[0]}", *args[1:]], "-C -f --directory --file")
         yield from ((TOUCH, path) for path in options.values("-C --directory") if options.has("-x --extract"))
     elif name == "git" and args:
         command, *rest = Options(args, "-C -c", stop_at_operand=True).operands or [""]
         options = Options(rest, "-S -G -e --grep")
-        if command in ("show", "diff", "blame", "cat-file") and not options.has(
-            "--stat --name-only --name-status --quiet"
-        ):
-            yield from (
-                (PRINT, path.rpartition(":")[2]) for path in options.operands if not path.startswith((":!", ":^", ":("))
-            )
+        shows = command in ("show", "diff", "blame", "cat-file") or (command == "log" and options.has("-p --patch"))
+        if shows and not options.has("--stat --name-only --name-status --quiet"):
+            yield from ((PRINT, path.rpartition(":")[2]) for path in options.operands if path[:1] != ":")
         elif command in ("rm", "mv") and not options.has("--cached -n --dry-run"):
-            yield from ((WIPE if options.has("-r") else DELETE, path) for path in options.operands)
+            effect = MOVE if command == "mv" else WIPE if options.has("-r") else DELETE
+            yield from ((effect, path) for path in options.operands)

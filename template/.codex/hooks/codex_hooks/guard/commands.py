@@ -54,7 +54,10 @@ class Judge:
             self.findings += team
             if not exempt and (rule := self._broken_rule(call)):
                 self.findings.append(rules.built_in(rule))
-            touched = dict.fromkeys(access.of_call(call))
+            touched = []
+            for pair in access.of_call(call):
+                self._check_time()
+                touched.append(pair)
             shown = any(effect == access.PRINT for effect, _ in touched) and access.is_shown(call)
             for effect, path in touched:
                 if path and (effect != access.PRINT or shown):
@@ -70,12 +73,15 @@ class Judge:
         formats |= call.name == "format" and any(arg[1:] == ":" for arg in call.args)
         return "disk" if formats or call.name in ("format-volume", "clear-disk") else ""
 
+    def _check_time(self) -> None:
+        if not self.project.time_left():
+            raise TooLargeError("too many paths to judge within the hook's timeout")
+
     def _was_clean(self, path: str) -> bool:
         return within(path, self.project.top) and self.was_clean(self.project.relative(path))
 
     def _path(self, effect: str, written: str, *, exempt: bool) -> None:
-        if not self.project.time_left():
-            raise TooLargeError("too many paths to judge within the hook's timeout")
+        self._check_time()
         if (effect, written) in self._seen:
             return
         path = resolve(written, effect)

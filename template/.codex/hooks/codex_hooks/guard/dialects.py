@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 from ..project import WINDOWS
+from .call import is_cmdlet
 from .shell import CMD, POSIX, POWERSHELL, Command, Parser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-VERBS = (
-    "add clear copy foreach get invoke join move new out pop push remove rename resolve select set start "
-    "stop tee test where write format"
-).split()
-NOUNS = (
-    "item childitem content location object expression command process file host output path string "
-    "itemproperty volume disk"
-).split()
 ALIASES = ("ri", "gci", "iex", "sls", "sl", "del", "erase", "rd", "copy", "move", "ren", "foreach")
+BLOCKS = ("try", "%", "?", "where", "&", ".")  # followed by { in PowerShell
 CMD_SWITCHES = ("/s", "/q", "/f", "/d", "/y", "/r", "/e", "/mir", "/s/q", "/q/s")
 
 
@@ -26,7 +20,7 @@ def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
     parser = Parser(text, POSIX, tick)
     commands = parser.commands()
     signs = {_sign(command.words) for command in _everywhere(commands)}
-    if parser.has_heredoc or not (WINDOWS or any(signs) or any(map(_is_windows_word, parser.bare))):
+    if parser.has_heredoc or not (WINDOWS or any(signs) or " `\n" in text or any(map(_is_windows_word, parser.bare))):
         return commands, POSIX
     dialect = CMD if CMD in signs and POWERSHELL not in signs and "$" not in text and ";" not in text else POWERSHELL
     return Parser(text, dialect, tick).commands(), dialect
@@ -44,10 +38,10 @@ def _sign(words: list[str]) -> str:
     if not words:
         return ""
     name, args = words[0].lower(), [word.lower() for word in words[1:5]]
-    heads = [name, *(words[n + 1].lower() for n, word in enumerate(words[:-1]) if word == "{")]
-    for verb, _, noun in (head.lstrip("{").partition("-") for head in heads):
-        if noun in NOUNS and verb in VERBS:
-            return POWERSHELL
+    if is_cmdlet(words[0]) or "]::" in name or (name in BLOCKS and "".join(args).startswith("{")):
+        return POWERSHELL
+    if any(word == "{" and is_cmdlet(following) for word, following in zip(words, words[1:])):
+        return POWERSHELL
     if name in ("rd", "rmdir", "del", "erase", "for", "cd", "xcopy", "robocopy") and set(args) & set(CMD_SWITCHES):
         return CMD
     if name in ("@echo", "rem") or (name == "if" and "exist" in args[:2]) or (name == "for" and "%" in words[-1]):
@@ -56,11 +50,7 @@ def _sign(words: list[str]) -> str:
         return POWERSHELL
     if name.startswith("\0") and (args[:1] == ["="] or "\0=" in name):  # $x = ...
         return POWERSHELL
-    return (
-        CMD
-        if name in ("del", "erase", "rd") and not any(a[:1] == "-" for a in args)
-        else POWERSHELL * (name in ALIASES)
-    )
+    return POWERSHELL if name in ALIASES else ""
 
 
 def _is_windows_word(start: str) -> bool:

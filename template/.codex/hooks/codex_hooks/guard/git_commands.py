@@ -39,7 +39,7 @@ class Git:
         self.options = Options(self.args, VALUED.get(self.command, ""))
         self.here = call
         for folder in self.globals.values("-C") + self.globals.values("--work-tree"):
-            self.here = self.here.starts(call.words, folder)
+            self.here = self.here.starts([], folder)
 
 
 def started_by_git(call: Call) -> Iterator[Call | Script]:
@@ -72,6 +72,9 @@ def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
         return "git-clean"
     if command in ("checkout", "restore"):
         return "git-discard" if _discards(git, was_clean) else ""
+    if command in ("show", "cat-file"):  # git show HEAD:a > a
+        restored = [to for _, to in call.redirects if any(name.endswith(f":{to}") for name in operands)]
+        return "" if all(was_clean(locate(path, call)) for path in restored) else "git-discard"
     if command == "stash" and action in ("drop", "clear"):
         return "git-stash"
     if command == "branch" and (has("-D") or (forced and has("-d --delete"))):
@@ -129,5 +132,10 @@ def _is_file_name(name: str, git: Git) -> bool:
     """Tell a file from a branch of the same name, as git does: the branch wins."""
     refs = os.path.join(top_of(git.here.cwd), ".git", "refs", "heads")
     ending = os.path.splitext(name)[1][1:]  # the file may be one that the developer has deleted
-    is_file = os.path.lexists(locate(name, git.here)) or (len(ending) > 1 and ending.isalpha())
+    is_file = os.path.lexists(locate(name, git.here)) or (
+        len(ending) > 1
+        and ending.isalpha()
+        and ending.islower()
+        and os.path.isdir(os.path.dirname(locate(name, git.here)))
+    )
     return is_file and not (name[0] != "." and os.path.isfile(os.path.join(refs, name)))

@@ -6,6 +6,7 @@ Only calls whose first argument is written out are seen. Other strings, and comm
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from .call import UNKNOWN, Call
 from .options import Options
@@ -17,23 +18,24 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 CODE_OPTIONS = {"python": "-c", "py": "-c", "pypy": "-c", "php": "-r", "perl": "-e -E", "ruby": "-e", "lua": "-e"}
-OTHER_VALUED = "-m -W -X -I -M -F -v -f -r --require --import --input-type"
+OTHER_VALUED = "-m -W -X -M -F -v -f -r --require --import --input-type"
 SHELLS_OUT = (
     "system popen Popen run call check_call check_output getoutput getstatusoutput exec execSync execFile "
     "execFileSync spawn spawnSync execute shell_exec passthru execvp Command capture2 capture3"
 ).split()
 ACTS_LIKE = {
-    **dict.fromkeys("rmtree rm_rf rm_r remove_dir remove_tree rmSync rmdirSync rm removeSync".split(), "rm -r"),
-    **dict.fromkeys("remove unlink unlinkSync".split(), "rm"),
+    **dict.fromkeys("rmtree rm_rf rm_r remove_dir remove_tree removeSync".split(), "rm -r"),
+    **dict.fromkeys("os.remove unlink unlinkSync rmSync rmdirSync rm".split(), "rm"),
     **dict.fromkeys("writeFileSync appendFileSync writeFile file_put_contents".split(), "tee"),
-    **dict.fromkeys("open readFileSync read Path file_get_contents".split(), "cat"),
+    **dict.fromkeys("open readFileSync read file_get_contents".split(), "cat"),
 }
+PATH_METHODS = {"write_text": "tee", "write_bytes": "tee", "unlink": "rm", "read_text": "cat"}
 PRINTS = {"print", "log", "puts", "write", "echo"}
-PLACES = {"home": "~", "homedir": "~", "getcwd": ".", "cwd": "."}
-TRANSPARENT = "( [ , \n f r b os path expanduser Path pathlib process shlex split".split(" ")
+PLACES = {"home": "~", "homedir": "~", "HOME": "~", '"HOME': "~", "getcwd": ".", "cwd": "."}
+NO_VALUE = set("f r b os path expanduser Path pathlib process env environ shlex split str join args mode =".split())
 TOKEN = re.compile(
     r"""(\"\"\"|'''|["'`])((?:\\.|(?!\1)[^\\])*)(?:\1|\\?\Z)|(?:qx|%x)[({]([^)}]*)|(?:#|(?<!\S)//)[^\n]*"""
-    r"|(\w+|[()\[\];\n=,+])",
+    r"|(os\.remove\b|\w+|[()\[\];\n=,+/])",
     re.DOTALL,
 )
 STRING = '"'  # begins the tokens that are strings
@@ -55,11 +57,23 @@ def started_by_code(call: Call) -> Iterator[Call | Script]:
             variables[name] = _arguments(tokens[index + 2 : index + 100], variables)
         elif name in SHELLS_OUT and (words := _arguments(tokens[index + 1 : index + 100], variables)):
             yield Script(words[0], POSIX) if " " in words[0] else call.starts(words)
-        elif name in ACTS_LIKE and (words := _arguments(tokens[index + 1 : index + 100], variables)):
-            like = "tee" if name == "open" and "".join(words[1:2])[:1] in ("w", "a") else ACTS_LIKE[name]
-            before = " ".join(tokens[max(index - 9, 0) : index]).replace("\n", ";").replace("=", ";")
-            if like != "cat" or PRINTS.intersection(before.rpartition(";")[2].split()):
-                yield call.starts([*like.split(), "--", words[0]])
+        elif name in ACTS_LIKE or name in PATH_METHODS:
+            words = _file_operation(name, tokens[max(index - 9, 0) : index], tokens[index + 1 : index + 100], variables)
+            yield from [call.starts(words)] * bool(words)
+
+
+def _file_operation(name: str, before: list[str], after: list[str], variables: dict[str, list[str]]) -> list[str]:
+    """Return the shell command that does the same, or none."""
+    like, paths = ACTS_LIKE.get(name, ""), _arguments(after, variables)
+    if name in PATH_METHODS and not (like and paths):  # Path("a").unlink(), or a variable that holds it
+        receiver = before[-3:] if before[-4:-2] == ["Path", "("] else before[-1:]
+        like, paths = PATH_METHODS[name], _arguments(receiver, variables)
+    if name == "open" and "".join(paths[1:2])[:1] in ("w", "a"):
+        like = "tee"
+    elif like == "rm" and "recursive" in takewhile(lambda token: token not in ";\n", after):
+        like = "rm -r"
+    printed = any(token in PRINTS for token in takewhile(lambda token: token not in ";\n=", reversed(before)))
+    return [*like.split(), "--", paths[0]] if paths and (like != "cat" or printed) else []
 
 
 def _code(call: Call, language: str) -> str:
@@ -76,21 +90,21 @@ def _code(call: Call, language: str) -> str:
 def _arguments(tokens: list[str], variables: dict[str, list[str]]) -> list[str]:
     """Return the values of a call's first arguments, or none if the very first is computed."""
     found: list[str] = []
-    previous = ""
+    depth, glue, joining = 0, None, 0  # glue: what ties the next value to the last; joining: the depth of a join()
     for token, following in zip(tokens, [*tokens[1:], ""]):
-        if token in (")", "]", ";", "=") or following == "=" or (token == "\n" and previous not in ("(", "[", ",")):
+        depth += (token in "([") - (token in ")]")
+        closes = token in ")]\n" and depth < 1 and following not in ("/", "+")
+        if closes or token == ";" or (following == "=" and token not in NO_VALUE):
             break
-        if token not in TRANSPARENT and token != "+":
-            known = (
-                [token[1:]]
-                if token[0] == STRING
-                else variables.get(token) or ([PLACES[token]] if token in PLACES else [])
-            )
-            if not known and not found:
+        joining = depth + 1 if token == "join" else joining if depth >= joining else 0
+        if token in "+/,":
+            glue = {"+": "", "/": "/"}.get(token, "/" if joining else None)
+        elif token not in "()[]\n" and (token not in NO_VALUE or (token in variables and following in ",)/+")):
+            known = [PLACES[token]] if token in PLACES else [token[1:]] if token[0] == STRING else variables.get(token)
+            if not (known or found):
                 break
-            if previous == "+" and found:
-                found[-1] += " ".join(known) or UNKNOWN
+            if glue is not None and found:
+                found[-1] += glue + " ".join(known or [UNKNOWN])
             else:
                 found += known or [UNKNOWN]
-        previous = token if token not in ("\n", "f") else previous
     return [text[:10_000] for text in found[:100]]

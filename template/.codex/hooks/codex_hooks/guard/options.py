@@ -65,7 +65,12 @@ class WindowsOptions(Options):
                 name, colon, value = lower.lstrip("-").partition(":")
                 if len(name) > 1 and "r" in name and not name.strip("rfvd") and name != "r":
                     name = "recurse"  # rm -rf, typed at PowerShell
-                wanted = not colon and len(name) > 1 and name != "fo" and any(p.startswith(name) for p in PARAMETERS)
+                wanted = (
+                    not colon
+                    and len(name) > 1
+                    and name not in ("fo", "file")
+                    and any(p.startswith(name) for p in PARAMETERS)
+                )
                 if value != "false" and name:
                     self.given.append((f"--{name}", next(rest, "") if wanted else arg.partition(":")[2]))
             else:

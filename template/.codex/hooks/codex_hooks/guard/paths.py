@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ..project import Project, fold, within
 from ..protocol import TooLargeError
-from .access import DELETE, PRINT, TOUCH, WIPE
+from .access import DELETE, MOVE, PRINT, PRINTERS, TOUCH, WIPE
 from .call import MAX_PATH, UNKNOWN, Call, locate
 
 MAX_MATCHES = 1_000
@@ -39,7 +39,7 @@ NOT_SECRET = {
     "schema",
     "pub",
 }
-CODE = (".js", ".ts", ".mjs", ".cjs", ".py", ".md")
+CODE = (".js", ".ts", ".mjs", ".cjs", ".mts", ".j2", ".py", ".md")
 DISKS = (
     "/dev/sd",
     "/dev/hd",
@@ -64,7 +64,12 @@ def spellings(path: str, call: Call) -> list[str]:
             found.append(locate(path, call))
         if len(found) + len(pending) > MAX_MATCHES:
             raise TooLargeError(f"braces that stand for more than {MAX_MATCHES} paths")
-    patterns = [path for path in found if _is_wild(path) and "**" not in path and not _is_bare(os.path.basename(path))]
+    prints = call.name in PRINTERS  # elsewhere a bare wildcard is judged as its folder
+    patterns = [
+        path
+        for path in found
+        if _is_wild(path) and "**" not in path and (prints or not _is_bare(os.path.basename(path)))
+    ]
     if patterns:
         from glob import iglob
 
@@ -77,7 +82,7 @@ def resolve(path: str, effect: str) -> str:
     if path.startswith((UNKNOWN, "//", "\\\\")):  # resolving a share's name would use the network
         return os.path.normpath(path[1:] if path.startswith("//") and os.sep == "/" else path)
     folder, name = os.path.split(path)
-    if effect in (DELETE, WIPE) and name not in ("", ".", ".."):
+    if effect in (MOVE, DELETE, WIPE) and name not in ("", ".", ".."):
         return os.path.join(os.path.realpath(folder), name)
     return os.path.realpath(path)
 
@@ -92,26 +97,28 @@ class Paths:
 
     def broken_rule(self, effect: str, path: str, written: str) -> str:
         """Return the id of the rule that this access to a resolved path breaks, or ""."""
-        recursive = effect == WIPE or (effect == DELETE and "**" in path)
+        recursive = effect == WIPE or (effect == DELETE and ("**" in path or _is_bare(os.path.basename(path))))
         if recursive and UNKNOWN in written:
             return "delete-unknown"
-        if effect in (DELETE, WIPE) and (rule := self._deletion(path, recursive=recursive)):
+        if recursive and (rule := self._deletion(path)):
             return rule
+        if effect == MOVE and within(self.project.root, path):
+            return "delete-project"
         if effect != PRINT and self._is_protected(path):
             return "protected-path"
         if effect != PRINT and path.startswith(DISKS):
             return "disk"
-        return (
-            "secret-file" if effect != TOUCH and (is_secret(path, self.home) or is_secret(written, self.home)) else ""
-        )
+        if effect == TOUCH or not (is_secret(path, self.home) or is_secret(written, self.home)):
+            return ""
+        return "" if effect != PRINT and not os.path.exists(path) and self._is_temporary(path) else "secret-file"
 
-    def _deletion(self, path: str, *, recursive: bool) -> str:
+    def _deletion(self, path: str) -> str:
         root, folder = self.project.root, path
         while _is_bare(os.path.basename(folder)):  # everything in a folder is as good as the folder
             folder = os.path.dirname(folder)
-        if within(root, folder) and (recursive or (folder != path and within(folder, root))):
+        if within(root, folder):
             return "delete-project" if within(folder, self.project.top) else "delete-outside"
-        return "delete-outside" if recursive and not (within(folder, root) or self._is_temporary(path)) else ""
+        return "delete-outside" if not (within(folder, root) or self._is_temporary(path)) else ""
 
     def _is_temporary(self, path: str) -> bool:
         """Tell whether the path is below a temp directory, and not beside a project or home that is kept there."""
@@ -152,7 +159,11 @@ def is_secret(path: str, home: str) -> bool:
         return _holds_private_key(path, name)
     is_env = name in SECRET_NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith(".env")
     in_ssh = folder.endswith("/.ssh") and not name.startswith(("config", "known_hosts", "authorized_keys"))
-    is_key = name.startswith(KEY_NAMES) or name.endswith(KEY_STORES) or in_ssh
+    is_key = (
+        (name.startswith(KEY_NAMES) and name.partition(".")[2] in ("", "bak", "old"))
+        or name.endswith(KEY_STORES)
+        or in_ssh
+    )
     listed = lower.endswith(SECRET_ENDINGS) or (name == ".npmrc" and folder == home.replace("\\", "/").lower())
     return (is_env or is_key or listed) and not os.path.isdir(path)  # .env is also a name for a virtualenv
 

@@ -34,7 +34,7 @@ BUILT_IN = {
     "protected-path": (".git and .codex may not be changed directly.", f"Use a git command, or {ASK}."),
     "secret-file": (
         "A secret file (.env, a private key) may not be printed, changed or deleted.",
-        f"Let the program load it, work on .env.example, or {ASK}.",
+        f"Let the program load it, list its names with `cut -d= -f1`, or {ASK}.",
     ),
 }
 

@@ -38,7 +38,7 @@ class Scope:
             return [os.path.expanduser("~")]
         if name in ("$", "RANDOM", "UID", "USER", "TRUE", "FALSE"):  # harmless in a path, whatever they are
             return [name.lower().replace("$", "1")]
-        return [self.cwd if name in ("PWD", "CD") else UNKNOWN]
+        return ["sh" if name == "SHELL" else self.cwd if name in ("PWD", "CD") else UNKNOWN]
 
     def _key(self, reference: str) -> str:
         name = reference.partition(":-")[0].partition(":?")[0].removesuffix("[@]").removesuffix("%/")
@@ -47,7 +47,7 @@ class Scope:
     def pieces(self, word: str) -> list[str]:
         """Split a word into text and references, which alternate."""
         if "%" in word and self.dialect != POSIX:
-            word = re.sub(r"%([A-Za-z_]\w+)%", rf"{MARK}\1{MARK}", word)
+            word = re.sub(r"%([A-Za-z_]\w*)%|%~[a-z]*\d", rf"{MARK}\1{MARK}", word)
             word = (
                 re.sub(r"%(%?~?[A-Za-z])\b", lambda m: f"{MARK}%{m[1][-1]}{MARK}", word)
                 if self.dialect == CMD

@@ -51,32 +51,32 @@ PREFIXED = (
     ("Atlassian token", "ATATT3", r"[\w=-]{186,}"),
 )
 
-# (kind, texts of which one must be present, a pattern whose group is the secret)
-EDGE = r"(?:(?<![\w-])|(?<=\\[nrt])|(?<=%\w\w)|(?<=\\u\w{4})|(?<=[\[;]\dm)|(?<=[\[;]\d\dm))"
+# (kind, texts of which one must be present, a pattern whose last group is the secret)
+INSIDE = r"(?:(?!-----BEGIN|-----END)[\s\S])"  # any character of a PEM block but its BEGIN and END lines
 OTHERS = (
     (
         "private key",
         ("PRIVATE KEY",),
         r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"((?:(?!-----)[\s\S]){0,300}?[A-Za-z0-9+/]{40}(?:(?:(?!-----)[\s\S]){0,16000}(?=-----END)|[\w+/=\\\r\n]*))",
+        rf"({INSIDE}{{0,300}}?{BASE64}{{40,}}(?:{INSIDE}{{0,16000}}(?=-----END)|(?:{INSIDE}{{1,80}}?{BASE64}{{16,}})*))",
     ),
-    ("JWT", (".ey",), EDGE + r"(ey[\w-]{17,}\.ey[\w-]{17,}\.[\w-]{10,})"),
+    ("JWT", (".ey",), r"((?:(?:(?<![\w-])|(?<=\\n))ey[\w-]{17,}|eyJ(?:(?!eyJ)[\w-]){16,})\.ey[\w-]{17,}\.[\w-]{10,})"),
     (
         "password in a URL",
         ("@",),
-        r"""://[^\s/:@"'`]{0,100}:([^\s/"`]{3,200})@[\w\[]""",
+        r""":\\?/\\?/([^\s/:"'`]{0,100}):([^\s/"'`]{3,3000})@[\w\[$/]""",
     ),
     (
         "AWS secret access key",
         ("secret", "Secret", "SECRET", "AKIA", "ASIA"),
-        r"(?:(?i:secret[\w -]{0,12}key|aws[\w -]{0,8}secret)(?:[^A-Za-z0-9+/]{1,12}(?:is\W{1,4})?)"
-        r"|A[KS]IA[A-Z2-7]{16}(?:\\[nt]|[^A-Za-z0-9+/]){1,12})([A-Za-z0-9+/]{40})(?![A-Za-z0-9+/=])",
+        r"(?:(?i:secret[\w -]{0,12}key|aws[\w -]{0,8}secret)|A[KS]IA[A-Z2-7]{16})[\s\S]{1,40}?"
+        rf"(?:(?<!{BASE64}|\\)|(?<=\\[nt]))({BASE64}{{40}})(?![A-Za-z0-9+/=])",
     ),
     ("Azure client secret", ("Q~",), r"([\w~.-]{3}\dQ~[\w~.-]{31,34})(?![\w~-])"),
     ("Telegram bot token", (":A",), r"(?<!\d)(\d{5,16}:A[\w-]{34})(?![\w-])"),
 )
 
-SAMPLE_WORDS = ("example", "dummy", "redacted", "placeholder", "changeme", "xxxxxx", "abcdefgh", "0123456789")
+SAMPLE_WORDS = ("example dummy redacted placeholder changeme xxxxxx abcdefgh pacific replace").split()
 DEFAULT_PASSWORDS = (
     "password passwd pass pwd secret token admin root user guest test dev postgres mysql mongo redis "
     "mypassword mysecretpassword password123 bar null none true false 123 1234 123456 x-oauth-basic"
@@ -106,7 +106,7 @@ def find(text: str) -> list[tuple[int, int, str]]:
         if any(sign in text for sign in signs):
             for match in re.finditer(pattern, text, re.ASCII):
                 if _is_real(kind, match):
-                    found.append((*match.span(1), kind))
+                    found.append((*match.span(match.re.groups), kind))
     return sorted(found)
 
 
@@ -123,18 +123,21 @@ def _after(text: str, prefix: str, body: str, kind: str) -> Iterator[tuple[int, 
 
 def _begins_word(text: str, at: int) -> bool:
     """Tell sk- from task-. CJK text, an escaped newline, %3D and a colour code all end a word."""
-    before = text[max(at - 12, 0) : at]
+    before = text[max(at - 24, 0) : at]
     if not (before[-1:].isascii() and before[-1:].isalnum()):
         return True
     if before[-2:] in ("\\n", "\\r", "\\t") or before[-3:-2] == "%" or before[-6:-4] == "\\u":
         return True
-    return before[-1] == "m" and before[:-1].rstrip("0123456789;").endswith("[")
+    return before[-1] in "mK" and before[:-1].rstrip("0123456789;").endswith("[")
 
 
 def _is_sample(value: str) -> bool:
     """Tell whether a value of the right shape was typed by a person rather than drawn at random."""
     lower = value.lower()
-    if any(word in lower for word in SAMPLE_WORDS) or value.startswith(("your", "YOUR", "Your")):
+    body = value.removeprefix("live_").removeprefix("test_")
+    if any(word in lower for word in SAMPLE_WORDS) or body.startswith(("your", "YOUR", "Your", "mock", "fake")):
+        return True
+    if (body.isalpha() and body.islower() and body.strip("abcdef")) or ("123456789" in body and "-" not in body):
         return True
     words = lower.replace("_", "-").split("-")
     if len(words) > 2 and value in (lower, value.upper()) and all(w.isalpha() or len(w) < 4 for w in words):
@@ -144,16 +147,17 @@ def _is_sample(value: str) -> bool:
 
 
 def _is_real(kind: str, match: re.Match[str]) -> bool:
-    value = match[1]
+    value = match[match.re.groups]
     if kind == "private key":
         return len(set(value)) > 20
     if kind == "JWT":
         return _is_private_token(value)
     if kind == "password in a URL":
-        user = match.string[match.start() + 3 : match.start(1) - 1]
-        return _is_password(value, user, match.string[match.end(1) : match.end(1) + 100])
-    if kind == "AWS secret access key" and value in (value.lower(), value.upper()):
-        return False  # a commit or a path
+        return _is_password(value, match[1], match.string[match.end(2) : match.end(2) + 100])
+    if kind == "AWS secret access key" and (
+        min(sum(map(case, value)) for case in (str.isupper, str.islower)) < 5 or value.count("/") > 5
+    ):
+        return False  # a commit, a path or a long name
     return not _is_sample(value)
 
 
@@ -168,15 +172,20 @@ def _is_private_token(token: str) -> bool:
 
 def _is_password(value: str, user: str, after: str) -> bool:
     lower = value.lower()
-    if re.fullmatch(r"\$\w+|%\w+%|%s|[*x.…•]+|[A-Z_]+|.*[{<\[(].*[}>\])].{0,2}|.*(?:\.\.\.|…)|\d{1,5}[?#,;].*", value):
+    if re.fullmatch(r"\$(?:env:)?\w+|%\w+%|%s|[*x.…•]+|[A-Z_]+|.*(?:\.\.\.|…)|\d{1,5}[?#,;].*", value):
         return False  # a reference, a blank to fill in, or a port
+    if set(value) & set("{<[(") and set(value[-3:]) & set("}>])"):
+        return False
     if (
         value == user
         or lower in DEFAULT_PASSWORDS
         or re.fullmatch(r"(?:my|your|db)?[_-]?pass(?:word)?(?:[_-]?here)?", lower)
     ):
         return False
-    local = re.match(r"@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w-]+)(?![\w.-])", after)
-    if local and (len(value) < 8 or re.fullmatch(r"[a-z_-]+\d{0,4}", value)):
-        return False  # a development default: one word, for this machine or a container
+    local = re.match(
+        r"@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]*(?:example\.\w+|docker\.internal)|[\w-]+)(?![\w.-])",
+        after,
+    )
+    if local and (len(value) < 8 or re.fullmatch(r"[A-Za-z][a-z_-]+\d{0,4}", value)):
+        return False  # a development default: one word, for this machine, a container or an example
     return not any(word in lower for word in (*SAMPLE_WORDS, "your"))

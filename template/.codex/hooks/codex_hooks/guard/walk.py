@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from ..project import Project
 from ..protocol import MAX_TEXT, TooLargeError
 from . import dialects, wrappers
-from .call import UNKNOWN, Call, locate
+from .call import SOME, UNKNOWN, Call, locate
 from .scope import Scope
 from .shell import CMD, MARK, MAX_DEPTH, POSIX, POWERSHELL, Command, Parser
 
@@ -24,11 +26,16 @@ class Walker:
         self.project = project
         self.calls: list[Call] = []
         self.written: dict[str, Call] = {}  # file -> the call whose output went there, in case it is then run
+        self.acted = False  # whether an earlier call may have made a folder
         self.budget = 8 * MAX_TEXT  # characters that expansions may produce
 
     def read(self, text: str, cwd: str) -> list[Call]:
         commands, dialect = dialects.parse(text, self._spend)
-        self._commands(commands, Scope(dialect, cwd), 0, None)
+        scope = Scope(dialect, cwd)
+        if "mktemp" in text:  # a trap or function that cleans up may come before the assignment
+            for name in re.findall(r'\b(\w+)="?\$\(mktemp\b', text):
+                scope.assign(name, [f"/tmp/{SOME}"])
+        self._commands(commands, scope, 0, None)
         return self.calls
 
     def _spend(self, characters: int = 0, depth: int = 0) -> None:
@@ -91,8 +98,10 @@ class Walker:
         call.set_words(expand(_assignments(_loop(words, scope, expand), scope, expand)))
         if not (call.words or call.redirects):
             return results[-1] if results else None
-        scope.follow(call, may_fail=not (command.checked or self.calls))
+        scope.follow(call, may_fail=not (command.checked or self.acted))
+        self.acted |= call.name not in ("echo", "pwd", "ls")
         self.written.update({locate(path, call): call for operator, path in call.redirects if operator[0] == ">"})
+        self.written.pop(UNKNOWN, None)
         self._run(call, scope, depth)
         if captured:
             scope.assign(captured, call.output())

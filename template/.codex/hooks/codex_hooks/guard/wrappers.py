@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from .call import UNKNOWN, Call, found_by, locate
+from .call import UNKNOWN, Call, locate
 from .options import Options
 from .shell import CMD, POSIX, POWERSHELL
 
@@ -17,7 +17,7 @@ WRAPPERS = {
     "sudo": ("-u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --chroot --role --type", 0),
     "doas": ("-u -C", 0),
     "env": ("-u -C -S -P -a --unset --chdir --split-string --argv0", 0),
-    "timeout": ("-s -k --signal --kill-after", 1),
+    **dict.fromkeys(("timeout", "gtimeout"), ("-s -k --signal --kill-after", 1)),
     "nice": ("-n --adjustment", 0),
     "ionice": ("-c -n --class --classdata", 0),
     "time": ("-f -o --format --output", 0),
@@ -35,46 +35,22 @@ WRAPPERS = {
     "npx": ("-p -c --package --call", 0),
     "npm exec": ("-p -c -w --package --call --workspace", 0),
     "uv run": ("-p --python --with --project --directory --package --extra --group --env-file", 0),
-    "conda run": ("-n -p --name --prefix --cwd", 0),
+    **dict.fromkeys(("conda run", "mamba run", "micromamba run"), ("-n -p --name --prefix --cwd", 0)),
     "direnv exec": ("", 1),
     **dict.fromkeys(
         (
             "command,builtin,nohup,setsid,busybox,toybox,unbuffer,chronic,noglob,nocorrect,pkexec,unshare,cross-env,"
             "shx,pnpx,bunx,uvx,call,pnpm exec,pnpm dlx,yarn exec,yarn dlx,poetry run,pipenv run,pdm run,pixi run,"
-            "hatch run,bundle exec,mise exec,fakeroot,ltrace"
+            "hatch run,bundle exec,mise exec,op run,doppler run,fakeroot"
         ).split(","),
         ("", 0),
     ),
 }
 MAX_USES = 20  # of {} in one word
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh"}
-INTERPRETERS = {
-    "python",
-    "py",
-    "pypy",
-    "node",
-    "nodejs",
-    "bun",
-    "deno",
-    "tsx",
-    "ruby",
-    "perl",
-    "php",
-    "awk",
-    "gawk",
-    "lua",
-}
+INTERPRETERS = ("python py pypy node nodejs bun deno tsx ruby perl php awk gawk lua").split()
 XARGS_VALUED = "-a -d -E -I -J -L -n -P -s -j --arg-file --delimiter --max-args --max-procs --max-chars --jobs"
-POWERSHELL_VALUED = (
-    "executionpolicy",
-    "ep",
-    "windowstyle",
-    "workingdirectory",
-    "wd",
-    "outputformat",
-    "inputformat",
-    "version",
-)
+POWERSHELL_VALUED = ("executionpolicy ep windowstyle workingdirectory wd outputformat inputformat version").split()
 
 
 class Script:
@@ -87,9 +63,12 @@ class Script:
 def started_by(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
     """Yield what the call runs in turn. `written` has the files that earlier calls wrote."""
     name, args = call.name, call.args
-    longer = f"{name} {args[0]}" if args else ""
+    at = next((n for n, arg in enumerate(args) if arg[:1] != "-"), len(args))
+    longer = " ".join([name, *args[at : at + 1]])
     if name in WRAPPERS or longer in WRAPPERS:
-        yield from _wrapped(call, *((name, args) if name in WRAPPERS else (longer, args[1:])))
+        yield from _wrapped(call, *((name, args) if name in WRAPPERS else (longer, args[at + 1 :])))
+    elif longer in ("pnpm rimraf", "yarn rimraf"):
+        yield call.starts(args[at:])
     elif name in SHELLS or name in ("source", "."):
         yield from _shell(call, written)
     elif name in ("eval", "invoke-expression", "iex", "trap"):
@@ -119,7 +98,7 @@ def started_by(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
         from .one_liners import started_by_code
 
         yield from started_by_code(call)
-    elif written and call.words and (writer := written.get(locate(call.words[0].removeprefix("./"), call))):
+    elif written and call.words and (writer := written.pop(locate(call.words[0].removeprefix("./"), call), None)):
         yield Script("\n".join(writer.output()), call.dialect, call.words)
 
 
@@ -130,7 +109,7 @@ def _wrapped(call: Call, name: str, args: list[str]) -> Iterator[Call | Script]:
     if name == "mise exec" and "--" in words:
         words = words[words.index("--") :]
     words = words[
-        next((n for n, word in enumerate(words) if "=" not in word[1:] and word not in ("-", "--")), len(words)) :
+        next((n for n, word in enumerate(words) if "=" not in word[1:] and word not in ("-", "--", "{")), len(words)) :
     ]
     texts = options.values("-S --split-string" if name == "env" else "-c --call" if "--call" in valued else "")
     if texts or (name == "flock" and words[:1] in (["-c"], ["--command"])):
@@ -156,7 +135,7 @@ def _shell(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
     elif first in ("", "-", "/dev/stdin") or options.has("-s"):
         files = [written.get(locate(path, call)) for operator, path in call.redirects if operator == "<"]
         yield Script("\n".join(files[0].output()) if files and files[0] else call.stdin(), POSIX)
-    elif writer := written.get(locate(first.removeprefix("./"), call)):
+    elif writer := written.pop(locate(first.removeprefix("./"), call), None):
         yield Script("\n".join(writer.output()), POSIX, options.operands)
     elif " " in first:  # bash <(echo ...)
         yield Script(first, POSIX)
@@ -179,7 +158,7 @@ def _for_each_line(call: Call) -> Iterator[Call | Script]:
 
 
 def _find_actions(call: Call) -> Iterator[Call]:
-    found, rest = found_by(call.args), iter(call.args)
+    found, rest = call.output(), iter(call.args)
     for arg in rest:
         if arg == "-delete":
             yield call.starts(["rm", "--", *found])
@@ -206,8 +185,8 @@ def _windows(call: Call) -> Iterator[Call | Script]:
     elif call.dialect == CMD:
         yield call.starts(args[next((n for n, arg in enumerate(args) if arg and arg[0] != "/"), len(args)) :])
     else:  # Start-Process
-        ignored = ("-filepath", "-argumentlist", "-args", "-wait", "-nonewwindow", "-passthru")
-        words = [arg for arg in args if arg.lower() not in ignored]
+        valued = [n + 1 for n, arg in enumerate(lower) if arg in ("-verb", "-workingdirectory", "-windowstyle")]
+        words = [arg for n, arg in enumerate(args) if n not in valued and not (arg[:1] == "-" and arg[1:2].isupper())]
         yield Script(" ".join([f'"{word}"' for word in words[:1]] + words[1:]), CMD)
 
 
