@@ -106,7 +106,9 @@ def is_shown(call: Call) -> bool:
         if sink is None:
             return True
         relays = sink.name in PRINTERS or sink.name in SEARCHERS or sink.name in ECHO or sink.inner is call
-        if not (relays or sink.name in RELAYS or (sink.name == "xargs" and not sink.inner)):
+        if not (
+            relays or sink.name in RELAYS or (sink.name == "xargs" and (not sink.inner or sink.inner.name in ECHO))
+        ):
             return False
         if _is_discreet(sink):
             return False
@@ -135,7 +137,7 @@ def _removed(call: Call) -> Iterator[tuple[str, str]]:
     if options.has("--whatif"):
         return
     paths = options.values(PATH_PARAMETERS) + options.operands
-    if not paths and call.source and call.dialect != POSIX:
+    if not paths and call.source:  # PowerShell takes them from the pipe
         paths = call.source.output()
     effect = WIPE if options.has("-r -R --recursive --recurse /s") else DELETE
     filters = [value for option, value in options.given if option.startswith(("--fi", "--inc"))]
@@ -179,7 +181,9 @@ def _read(call: Call) -> Iterator[tuple[str, str]]:
     skips = call.name in SEARCHERS and not options.has(gives_pattern)
     in_place = (call.name in ("sed", "yq") and options.has("-i -I --in-place")) or "inplace" in call.args[:2]
     operands = [operand for operand in options.operands if operand]  # macOS: sed -i ''
-    if call.name in SEARCHERS:  # after an option that we do not know, the pattern can pass for a file
+    if call.name in ("jq", "yq"):
+        operands = operands[skips:][-1:]
+    elif call.name in SEARCHERS:  # after an option that we do not know, the pattern can pass for a file
         operands = [p for p in operands[skips:-1] if os.path.lexists(locate(p, call))] + operands[skips:][-1:]
     if not _is_discreet(call):
         for path in options.values("--path --literalpath --include") + operands:
@@ -188,7 +192,9 @@ def _read(call: Call) -> Iterator[tuple[str, str]]:
 
 def _other(call: Call) -> Iterator[tuple[str, str]]:
     name, args = call.name, call.args
-    if name == "dd":
+    if (at := "".join(call.words[:1]).lower().find("io.directory]::delete")) >= 0:
+        yield WIPE, call.words[0][at + len("io.directory]::delete") :]  # its first argument is joined to it
+    elif name == "dd":
         shows = not any(arg.startswith("of=") for arg in args)
         yield from ((PRINT if shows else WRITE, arg[3:]) for arg in args if arg.startswith("if=" if shows else "of="))
     elif name in ("perl", "ruby"):

@@ -57,4 +57,4 @@ def _is_windows_word(start: str) -> bool:
     """Judge by the unquoted start of a word: $env:, or a path with backslashes."""
     head, slash, rest = start.partition("\\")
     is_path = head in (".", "..") or head[1:] == ":" or (rest[:1].isalnum() and head[:1] in (".", "%", "~"))
-    return start.lower().startswith("$env:") or bool(slash and is_path and rest[:1] != "(")
+    return start.lower().startswith("$env:") or bool(slash and is_path and rest[:1] not in ("(", "*"))

@@ -32,7 +32,7 @@ ACTS_LIKE = {
 PATH_METHODS = {"write_text": "tee", "write_bytes": "tee", "unlink": "rm", "read_text": "cat"}
 PRINTS = {"print", "log", "puts", "write", "echo"}
 PLACES = {"home": "~", "homedir": "~", "HOME": "~", '"HOME': "~", "getcwd": ".", "cwd": "."}
-NO_VALUE = set("f r b os path expanduser Path pathlib process env environ shlex split str join args mode =".split())
+NO_VALUE = set("f r b os path expanduser Path Dir pathlib process env environ shlex split str join args mode =".split())
 TOKEN = re.compile(
     r"""(\"\"\"|'''|["'`])((?:\\.|(?!\1)[^\\])*)(?:\1|\\?\Z)|(?:qx|%x)[({]([^)}]*)|(?:#|(?<!\S)//)[^\n]*"""
     r"|(os\.remove\b|\w+|[()\[\];\n=,+/])",

@@ -155,6 +155,8 @@ def is_secret(path: str, home: str) -> bool:
     name = name.rstrip("*") if name.strip(".*") else name
     if name.endswith(CODE) or NOT_SECRET.intersection(name.replace("-", ".").replace("_", ".").split(".")):
         return False
+    if name in (".ssh", ".aws"):  # as a whole, such as by grep -r
+        return True
     if name.endswith((".pem", ".key")):
         return _holds_private_key(path, name)
     is_env = name in SECRET_NAMES or name.startswith((".env.", ".env-", ".env_")) or name.endswith(".env")

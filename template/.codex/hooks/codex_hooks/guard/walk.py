@@ -136,6 +136,8 @@ def _loop(words: list[str], scope: Scope, expand: Expand) -> list[str]:
         values = [] if "/f" in words[:at] else " ".join(expand([words[at + 1]])).split()
         scope.assign("%" + words[at - 1][-1:], [f"**/{value}" for value in values] if "/r" in words[:at] else values)
         return words[at + 3 :]
+    if scope.dialect == POSIX and head == "case":
+        return words[3:]  # after a pattern in brackets, its first command
     if scope.dialect == POSIX and head in ("for", "select") and words[1:]:
         words = words[1:]
     elif not (scope.dialect == POWERSHELL and head.startswith(MARK) and words[1:2] == ["in"]):

@@ -82,7 +82,7 @@ def started_by(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
         yield Script(" ".join(words) or call.stdin(), POSIX)
     elif name in ("su", "runuser", "script"):
         options = Options(args, "-c -u -s -g --command --user --shell --group")
-        yield from (Script(text, POSIX) for text in options.values("-c --command"))
+        yield from (Script(text, POSIX) for text in options.values("-c --command") or [call.stdin()])
         yield from [call.starts(options.operands)] * options.has("-u")
     elif name in ("xargs", "parallel"):
         yield from _for_each_line(call)
