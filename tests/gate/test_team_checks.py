@@ -62,7 +62,7 @@ def test_the_organisations_entries_and_the_teams_both_apply(repo):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_the_file_as_people_save_it(repo, encoding):
-    text = json.dumps({"Rules": [{**RULE, "do": "Deny"}]}, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
+    text = json.dumps({"Rules": [{**RULE, "do": "Deny "}]}, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
     assert (
         "部署 goes through CI."
         in repo.write({".codex/checks.json": text.encode(encoding)}).shell("terraform apply").block

@@ -24,7 +24,7 @@ class Reader:
             key = name.lower()
             if key in found:
                 self.errors.append(f".codex/checks.json: {json.dumps(key)} is given twice in one object.")
-            found.setdefault(key, value.lower() if key in ("on", "do") and isinstance(value, str) else value)
+            found.setdefault(key, value.strip().lower() if key in ("on", "do") and isinstance(value, str) else value)
         return found
 
     def add(self, file: str, document: Any) -> None:
