@@ -1,10 +1,9 @@
 """Scores the commands guard and cc-safety-net on the same model-labelled commands, sent as text.
 
-GUARD_CASES may name a file of further cases, one {"command": ..., "label": "deny" or "allow"} to a line.
+unseen-commands.jsonl was written from the specification alone, for a project at /srv/work/app. Do not tune to it.
 """
 
 import json
-import os
 from pathlib import Path
 
 from support.cases import cases, lay_out
@@ -17,9 +16,10 @@ def main(scratch, template):
     (scratch / "home").mkdir()
     repo.env = {"HOME": str(scratch / "home"), "CC_SAFETY_NET_HOME": str(scratch / "home")}
     sets = {"tests/guard/cases.txt": [(command, rule != "allow") for command, rule in cases()]}
-    if "GUARD_CASES" in os.environ:
-        rows = map(json.loads, Path(os.environ["GUARD_CASES"]).read_text(encoding="utf-8").splitlines())
-        sets["GUARD_CASES"] = [(row["command"], row["label"] == "deny") for row in rows]
+    rows = map(json.loads, Path(__file__).with_name("unseen-commands.jsonl").read_bytes().splitlines())
+    sets["unseen"] = [
+        (row["command"].replace("/srv/work", str(repo.path.parent)), row["label"] == "deny") for row in rows
+    ]
 
     def peer(command):
         payload = repo.payload("PreToolUse", tool_name="Bash", tool_input={"command": command}).decode()

@@ -50,5 +50,6 @@ def compare(label, ours, others, rounds=41):
     jobs = [ours, *others.values()]
     times = [[run() for run in jobs] for _ in range(rounds + 1)][1:]  # the first round warms caches
     mine, *medians = (statistics.median(column) * 1000 for column in zip(*times))
-    for name, theirs in zip(others, medians):
-        print(f"| {label} | {mine:.1f} ms | {name} | {theirs:.1f} ms | {mine / theirs:.3g} |", flush=True)
+    for column, (name, theirs) in enumerate(zip(others, medians), 1):
+        ratio = statistics.median(row[0] / row[column] for row in times)  # by round, since the machine's speed drifts
+        print(f"| {label} | {mine:.1f} ms | {name} | {theirs:.1f} ms | {ratio:.3g} |", flush=True)

@@ -10,9 +10,9 @@ from ..protocol import Event, Verdict
 
 def handle(event: Event, project: Project) -> Verdict:
     state = State(project, event.session)
-    with state.baseline_lock() as held:  # first, so that the turn's first edit finds it taken
-        tree = turn.snapshot(project) if held else None
-        started = turn.load(state)
-        if tree and not (started and started.is_open and started.id == event.turn and started.tree != tree):
+    if state.take_baseline_lock():  # first, so that the turn's first edit finds it taken
+        tree, started = turn.snapshot(project), turn.load(state)
+        mid_turn = started and started.is_open and started.id == event.turn and started.tree != tree
+        if tree and not mid_turn:
             judge.take_baseline(state, checks.lint(project), tree)
     return Verdict()

@@ -7,14 +7,12 @@ import os
 import sys
 import time
 import zlib
-from contextlib import contextmanager, suppress
 
 from ..log import private
 from ..project import WINDOWS, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 FORMAT = b"1"  # change it with the shape of any record: older files then read as absent
@@ -32,16 +30,15 @@ class State:
 
     def __init__(self, project: Project, session: str) -> None:
         self.project, self.prefix = project, digest(session) + "."
-        self.folder = ""
-        with suppress(OSError):
-            self.folder = _folder(project)
+        self.folder = _folder(project)
 
     def load(self, name: str, prefix: str = "") -> Any:
-        with suppress(OSError), open(self._path(name, prefix), "rb") as file:
-            checksum, _, body = file.read().partition(b" ")
-            if checksum == digest(FORMAT + body).encode():
-                return json.loads(body)
-        return None
+        try:
+            with open(self._path(name, prefix), "rb") as file:
+                checksum, _, body = file.read().partition(b" ")
+        except OSError:
+            return None
+        return json.loads(body) if checksum == digest(FORMAT + body).encode() else None
 
     def save(self, name: str, value: object, prefix: str = "") -> None:
         body = json.dumps(value, separators=(",", ":")).encode()
@@ -58,8 +55,10 @@ class State:
         """Delete this conversation's records whose names begin with `start`."""
         for file in self._files():
             if file.startswith(self.prefix + start) and file[len(self.prefix) :] not in keep:
-                with suppress(OSError):
+                try:
                     os.remove(os.path.join(self.folder, file))
+                except OSError:
+                    continue
 
     def once(self, topic: str, message: str) -> str:
         """Return the message the first time in a conversation, and "" from then on."""
@@ -70,33 +69,39 @@ class State:
 
     def sweep(self) -> None:
         """Delete what finished conversations left."""
-        with suppress(OSError):
+        try:
             paths = [os.path.join(self.folder, file) for file in self._files()]
             for rank, (changed, path) in enumerate(sorted(((os.path.getmtime(p), p) for p in paths), reverse=True)):
                 age = time.time() - changed
                 if age > MAX_AGE or (rank >= MAX_FILES and age > 3600):
                     os.remove(path)
+        except OSError:
+            pass  # another conversation is sweeping too
 
-    @contextmanager
-    def baseline_lock(self) -> Iterator[bool]:
-        """Yield whether we got the lock. The system releases it when its holder is killed."""
+    def take_baseline_lock(self) -> bool:
+        """Tell whether we got the lock. The system releases it when this process ends or is killed."""
         try:
             descriptor = private(self._path("lock"), os.O_RDWR | os.O_CREAT)
         except OSError:
-            yield True  # nobody else can hold it either
-            return
+            return True  # nobody else can hold it either
         try:
-            yield _try_lock(descriptor)
-        finally:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
             os.close(descriptor)
+            return not isinstance(error, (BlockingIOError, PermissionError))  # or this disk has no locks
+        return True
 
     def before_edit(self, paths: list[str]) -> None:
         """Note that this conversation edits the paths. The turn's first edit waits for a running baseline."""
         edits = self.load("edits") or {}
-        while not edits and self.project.time_left():
-            with self.baseline_lock() as free:
-                if free:
-                    break
+        while not edits and self.project.time_left() and not self.take_baseline_lock():
             time.sleep(0.02)
         self.save("edits", {**edits, **dict.fromkeys(paths, time.time())})
 
@@ -112,9 +117,7 @@ class State:
         return mine, others
 
     def _files(self) -> list[str]:
-        with suppress(OSError):
-            return os.listdir(self.folder)
-        return []
+        return os.listdir(self.folder) if os.access(self.folder, os.R_OK) else []
 
     def _path(self, name: str, prefix: str = "") -> str:
         if not self.folder:
@@ -124,28 +127,16 @@ class State:
 
 def _folder(project: Project) -> str:
     """Return a folder in the git directory, or in the temp directory where that is missing or read-only."""
-    if project.git_dir:
-        folder = os.path.join(project.git_dir, "codex-hooks")
-        with suppress(OSError):
-            os.makedirs(folder, 0o700, exist_ok=True)
-            if os.access(folder, os.W_OK):
-                return folder
-    from tempfile import gettempdir
-
-    folder = os.path.join(gettempdir(), f"codex-hooks-{digest(project.root)}")
-    os.makedirs(folder, 0o700, exist_ok=True)
-    return folder if WINDOWS or os.lstat(folder).st_uid == os.getuid() else ""
+    if project.git_dir and _usable(folder := os.path.join(project.git_dir, "codex-hooks")):
+        return folder
+    temp = next(filter(None, map(os.environ.get, ("TMPDIR", "TEMP"))), "/tmp")
+    folder = os.path.join(temp, f"codex-hooks-{digest(project.root)}")
+    return folder if _usable(folder) and (WINDOWS or os.lstat(folder).st_uid == os.getuid()) else ""
 
 
-def _try_lock(descriptor: int) -> bool:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
+def _usable(folder: str) -> bool:
+    try:
+        os.makedirs(folder, 0o700, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
