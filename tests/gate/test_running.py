@@ -266,3 +266,13 @@ def test_could_not_run_is_not_passed_whatever_the_output_says(make):
 
 def test_a_silent_failure_is_described(make):
     assert "printed nothing, and exited with 3" in make(lint_command="[ ! -e app.py ] || exit 3").turn(BAD).block
+
+
+def test_writing_only_a_cache_does_not_keep_a_lint_suspect(make):
+    repo = make({".gitignore": ".cache\n"}, lint_command="touch .cache && { [ -e saved ] || touch saved; }")
+    repo.turn(BAD, baseline=False)
+    (record,) = repo.path.glob(".git/codex-hooks/*suspect*")
+    os.utime(record, (1, 1))
+    repo.session = "another"
+    repo.turn({})
+    assert not record.exists()

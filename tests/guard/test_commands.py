@@ -186,3 +186,9 @@ def test_an_encoded_command_that_does_not_decode_is_refused(repo, command):
 
 def test_a_patch_with_a_nul_in_a_path_is_refused(repo):
     assert repo.patch("*** Delete File: \0/server.key").block
+
+
+def test_what_was_uncommitted_after_an_interruption_may_not_be_restored(repo):
+    repo.prompt(baseline=False)
+    repo.write({"app.py": "x = 2\n"}).prompt(baseline=False)
+    assert "git-discard" in repo.shell("git restore app.py").block

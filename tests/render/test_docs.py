@@ -46,7 +46,7 @@ def test_every_rule_and_module_is_documented():
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)(.+?)\)", text(page))):
-            headings = re.findall(r"(?m)^#+ (.*)", text(page.parent / target))
+            headings = re.findall(r"(?m)^#+ (.*)", text(page.parent / target if target else page))
             assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
 
 

@@ -32,9 +32,9 @@ def take_baseline(state: State, check: Check, tree: Tree) -> None:
     turn = load(state)
     if outcome.report and after == tree:
         result.store(state, check, tree, outcome.report, also_keep=turn.tree if turn else None)
-    elif (changed or check.read_only) and check.command != checks.RUFF:
+    elif (changed or outcome.writes) and check.command != checks.RUFF:
         state.save(_suspect(check), True, SHARED)
-        state.save("disturbed", [] if check.read_only else changed)
+        state.save("disturbed", [] if outcome.writes else changed)
 
 
 def _suspect(check: Check) -> str:

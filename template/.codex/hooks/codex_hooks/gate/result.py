@@ -32,6 +32,7 @@ class Result(SimpleNamespace):
     obstacle: str = ""  # then why, with the remedy
     excerpt: str = ""  # the end of the output, with credentials masked
     sandboxed: bool = True
+    writes: bool = False  # a read-only run tried to write, and not just a cache
 
     @property
     def passed(self) -> bool:
@@ -57,7 +58,7 @@ def execute(project: Project, check: Check) -> Result:
         report = diagnostics.read(project, check.cwd, output.code, output.data)
         report.capped |= output.cut
         if check.read_only and re.search(f"{READ_ONLY}|not permitted|denied", excerpt):
-            return Result(obstacle="it writes files.")
+            return Result(obstacle="it writes files.", writes="cache" not in excerpt.lower())
         if output.code and not any(problem.path or problem.text.startswith("FAIL") for problem in report.problems):
             missing = "a program is missing. Install it" if output.code in (126, 127, 9009) else ""
             fault = next((say for sign, say in SETUP_FAULTS.items() if re.search(sign, excerpt)), missing)

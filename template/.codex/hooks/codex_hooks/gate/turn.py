@@ -31,6 +31,7 @@ class Turn(SimpleNamespace):
     is_open: bool  # until a Stop has finished with it
     tree: Tree | None  # None where git failed
     foreign: dict[str, str]  # path -> stamp, for what the developer changed after an interruption
+    inherited: list[str] | None = None  # the uncommitted paths at the prompt that followed an interruption
 
 
 def snapshot(project: Project) -> Tree | None:
@@ -83,7 +84,7 @@ def begin(state: State, turn_id: str, end_of: Callable[[str], float]) -> None:
         change, ended = Change(state), end_of(earlier.id)
         developers = {path for path in change.paths if _modified(project, path) > ended}
         if change.paths - developers:
-            earlier.id = turn_id
+            earlier.id, earlier.inherited = turn_id, list(change.now.files if change.now else change.paths)
             earlier.foreign.update({path: stamp(project, path) for path in developers})
             _save(state, earlier)
         else:
@@ -105,7 +106,7 @@ def clean_at_start(state: State) -> Callable[[str], bool]:
     if not (turn and turn.tree):
         return lambda _: False
     taken = set()
-    for path in map(fold, (*turn.tree.files, *turn.foreign, *state.edits(turn.time)[1])):
+    for path in map(fold, (*turn.tree.files, *(turn.inherited or ()), *state.edits(turn.time)[1])):
         while path and path not in taken:  # with its folders
             taken.add(path)
             path = path.rpartition("/")[0]
