@@ -6,6 +6,7 @@ import time
 import pytest
 
 from support import rig
+from support.repo import Repo
 from support.rig import say
 from support.tools import path_without
 
@@ -90,7 +91,7 @@ def test_an_interruption_or_a_message_mid_turn(make, model, how):
             time.sleep(0.1)
             repo.write({"developer.py": "import json\n"})
             server.turn(thread, "go on")
-    assert result.sent("`sys` imported") and not result.sent("`json` imported") and not result.sent("`os` imported")
+    assert only_the_new_error_was_sent(result)
 
 
 def test_a_team_check_and_a_reminder(make, model):
@@ -111,3 +112,54 @@ def test_a_pull_during_the_turn(make, model):
     turns = [model.write("mine.py", "import sys"), model.shell("git pull . theirs")]
     result = model.run(repo, "go", turns, sandbox="danger-full-access")
     assert (repo.path / "theirs.py").exists() and result.sent("`sys` imported") and not result.sent("`json` imported")
+
+
+def only_the_new_error_was_sent(result):
+    return result.sent("`sys` imported") and not result.sent("`os` imported") and not result.sent("`json` imported")
+
+
+def test_two_conversations_in_one_checkout(make):
+    repo = make(DEBT)
+
+    def after_the_other_conversation(_request):
+        assert rig.run_app(repo.path, "go", [rig.patch("*** Add File: theirs.py\n+import json")]).sent(
+            "`json` imported"
+        )
+        return rig.patch("*** Add File: mine.py\n+import sys")
+
+    assert only_the_new_error_was_sent(rig.run_app(repo.path, "go", [after_the_other_conversation]))
+
+
+def test_a_linked_worktree_with_a_conflict_that_predates_the_turn(make, tmp_path):
+    repo = make({**DEBT, "app.py": "x = 1\n"})
+    repo.git("worktree", "add", "-b", "side", tmp_path / "side")
+    repo.commit({"app.py": "x = 2\n"})
+    Repo(tmp_path / "side", init=False).commit({"app.py": "x = 3\n"}).git("merge", "main", check=False)
+    result = rig.run_app(repo.path, "go", [rig.patch("*** Add File: mine.py\n+import sys")], cwd=tmp_path / "side")
+    assert result.sent("A merge is in progress") and only_the_new_error_was_sent(result)
+    assert "app.py" not in result.stops()[0][1]
+
+
+def test_a_killed_baseline_and_corrupt_state(make, tmp_path):
+    repo = make({**DEBT, ".gitignore": "slow\n", "slow": ""}, lint_command="[ ! -e slow ] || sleep 60; ruff check .")
+    rig.run(repo.path, "a question", state=tmp_path / "state")  # codex exec kills the baseline when it exits
+    (repo.path / "slow").unlink()
+
+    def after_damage(_request):
+        repo.write(dict.fromkeys(repo.path.glob(".git/codex-hooks/*"), "junk"))
+        return rig.patch("*** Add File: mine.py\n+import sys")
+
+    result = rig.run(repo.path, "go", [after_damage], args=["resume", "--last"], state=tmp_path / "state")
+    assert only_the_new_error_was_sent(result)
+
+
+def test_shifted_renamed_and_replaced_problems_and_the_developers_edits(make):
+    repo = make(DEBT)
+    move = rig.patch("*** Update File: debt.py\n*** Move to: moved.py\n@@\n+# note\n import os")
+    replace = rig.patch("*** Update File: moved.py\n@@\n-import os\n+import sys")
+    with rig.conversation(repo.path, [move, say("done"), replace]) as (server, thread, result):
+        server.turn(thread, "move it")
+        repo.write({"developer.py": "import json\n"})
+        server.turn(thread, "change it")
+    assert [status for status, _ in result.stops()] == ["completed", "blocked", "completed"]
+    assert only_the_new_error_was_sent(result)

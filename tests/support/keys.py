@@ -33,8 +33,7 @@ def credentials(seed=0):
         "pypi-AgEIcHlwaS5vcmc": (URL64, 150), "dckr_pat_": (URL64, 27), "dckr_oat_": (URL64, 32), "sk_live_": (ALNUM, 24),
         "rk_test_": (ALNUM, 99), "SK": (HEX, 32), "sbp_": (HEX, 40), "sb_secret_": (URL64, 31), "vcp_": (URL64, 56),
         "dop_v1_": (HEX, 64), "ATATT3": (URL64 + "=", 186), "aws_secret_access_key = ": (BASE64, 40),
-        "https://hooks.slack.com/services/": (BASE64, 44), "xoxb-1234567890123-9876543210987-": (ALNUM, 24),
-        "xoxp-1234567890-9876543210-5647382910-": (HEX, 32), "xapp-1-A04KQ7ZT1PL-4716253819203-": (HEX, 64),
+        "https://hooks.slack.com/services/": (BASE64, 44),
         "718293645:A": (URL64, 34), "Zk38Q~": (ALNUM + "_~.-", 34),
     }  # fmt: skip
     found = {prefix: (prefix + (body := draw(*shape)), body) for prefix, shape in simple.items()}
@@ -49,6 +48,9 @@ def credentials(seed=0):
         "azure storage": f"AccountKey={a}{draw(BASE64, 66)}==",
         "github installation": f"ghs_123456_{jwt({'iss': b, 'exp': 1}, a + draw(URL64, 300))}",
         "gitlab routable": f"glpat-{a}{draw(URL64, 20)}.01.{draw(HEX, 9)}",
+        "slack bot": f"xoxb-{draw(DIGITS, 13)}-{draw(DIGITS, 13)}-{a}abcd",
+        "slack user": f"xoxp-{draw(DIGITS, 10)}-{draw(DIGITS, 10)}-{draw(DIGITS, 12)}-{a}{b[:12]}",
+        "slack app": f"xapp-1-A{draw(DIGITS, 10)}-{draw(DIGITS, 13)}-{a}{b}",
         "sendgrid": f"SG.{a}ab.{draw(URL64, 43)}",
         "private key": f"{edge}BEGIN RSA PRIVATE KEY{edge}\n{pem}\n{edge}END RSA PRIVATE KEY{edge}",
         "pgp": f"{edge}BEGIN PGP PRIVATE KEY BLOCK{edge}\nVersion: 2\n\n{pem}\n{edge}END PGP PRIVATE KEY BLOCK{edge}",
