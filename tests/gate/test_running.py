@@ -7,11 +7,10 @@ import sys
 import time
 import uuid
 
-import psutil
 import pytest
 
 from support.repo import Repo
-from support.tools import path_without, sh
+from support.tools import path_without, sh, survivors
 
 BAD = {"app.py": "x = missing\n"}
 
@@ -183,11 +182,6 @@ def test_without_a_sandbox_it_runs_plainly_and_says_so_once(repo, tmp_path, brok
     assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).raw
 
 
-def survivors(mark):
-    found = [p for p in psutil.process_iter(["cmdline"]) if mark in " ".join(p.info["cmdline"] or ())]
-    return [p for p in psutil.wait_procs(found, timeout=3)[1] if p.status() != "zombie"]
-
-
 @pytest.mark.parametrize("sandboxed", [True, False])
 @pytest.mark.parametrize("ending", ["exits", "deadline", "killed"])
 def test_no_process_is_left(make, tmp_path, sandboxed, ending):
@@ -205,7 +199,7 @@ def test_no_process_is_left(make, tmp_path, sandboxed, ending):
             os.killpg(hook.pid, signal.SIGKILL)
     else:
         assert ("a.py:1" if ending == "exits" else "timed out") in repo.stop().raw
-    assert (tmp_path / "up").exists() and not survivors(mark)
+    assert (tmp_path / "up").exists() and not survivors(mark, seconds=3)
     assert {path.name for path in repo.path.iterdir()} == {".codex", ".copier-answers.yml", ".git", "a.py"}
 
 

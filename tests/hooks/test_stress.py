@@ -9,12 +9,11 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from support.keys import token
 from support.repo import ALL_GUARDS, Reply, Repo
-from support.tools import FIXTURES, codex, sh
+from support.tools import FIXTURES, codex, sh, survivors
 
 EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop"]
 
@@ -167,8 +166,7 @@ def test_a_kill_at_any_moment_leaves_nothing_running_and_the_state_usable(repo):
             time.sleep(step * 0.008)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-    mine = [p for p in psutil.process_iter(["cmdline"]) if str(repo.path) in " ".join(p.info["cmdline"] or ())]
-    assert not [p for p in psutil.wait_procs(mine, timeout=5)[1] if p.status() != "zombie"]
+    assert not survivors(str(repo.path), seconds=5)
     every_hook_works(repo)
 
 

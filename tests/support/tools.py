@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
 NODE_MODULES = TOOLS / "node/node_modules"
@@ -50,6 +52,12 @@ def isolate(home):
 def path_without(*programs):
     folders = os.environ["PATH"].split(os.pathsep)
     return os.pathsep.join(f for f in folders if not any(Path(f, program).exists() for program in programs))
+
+
+def survivors(mark, seconds):
+    """Return the processes with the mark in their command line that are still running after a wait."""
+    found = [p for p in psutil.process_iter(["cmdline"]) if mark in " ".join(p.info["cmdline"] or ())]
+    return [p for p in psutil.wait_procs(found, timeout=seconds)[1] if p.status() != "zombie"]
 
 
 def sh(*command, cwd=None, check=True, env=None, **options):

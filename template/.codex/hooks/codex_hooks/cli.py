@@ -53,8 +53,9 @@ def lint(project: Project) -> int:
 
     project.allow(project.settings.lint_timeout)
     messages, passed = [project.settings.complaint()], not project.settings.errors
+    state, tree = State(project, ""), turn.snapshot(project)
     for check in [checks.lint(project), *checks.team(project)]:
-        outcome, _, changed = judge.watch(State(project, ""), check, turn.snapshot(project))
+        outcome, tree, changed = judge.watch(state, check, tree)
         if not outcome.report:
             print(f"{blame.title(check)} could not run: {outcome.obstacle}")
         elif outcome.report.code:

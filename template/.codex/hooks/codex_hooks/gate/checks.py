@@ -25,11 +25,11 @@ class Check(SimpleNamespace):
 
 def search_path(project: Project, cwd: str = ".") -> list[str]:
     """Return PATH for a check: the project's own tools come first."""
-    scripts = "Scripts" if WINDOWS else "bin"
+    programs = "Scripts" if WINDOWS else "bin"
     own = (
         os.path.normpath(os.path.join(folder, *parts))
         for folder in (os.path.join(project.root, cwd), *project.folders)
-        for parts in ((".venv", scripts), ("venv", scripts), ("node_modules", ".bin"))
+        for parts in ((".venv", programs), ("venv", programs), ("node_modules", ".bin"))
     )
     return [*dict.fromkeys(filter(os.path.isdir, own)), *os.get_exec_path()]
 

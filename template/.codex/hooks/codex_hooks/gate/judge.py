@@ -70,9 +70,9 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
             topic = f"debt-{result.identity(check)}"
             if rest:
                 notices.append(state.once(f"{topic}-{digest(rest)}", rest))
-            if rest or not failure:
-                debt = state.once(topic, blame.only_debt(check))
-                notices.append("" if rest else debt)
+                state.once(topic, "")  # that has told the user of the debt too
+            elif not failure:
+                notices.append(state.once(topic, blame.only_debt(check)))
         if outcome.report and tree and after == tree:
             finished.append((check, tree, outcome.report))
         tree = after

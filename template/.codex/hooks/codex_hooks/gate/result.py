@@ -17,10 +17,11 @@ from .state import State, digest
 from .turn import Tree
 
 EXCERPT = 64_000
+NO_PROGRAM = "a program is missing. Install it"
 READ_ONLY = "Read-only file system|EROFS"
 # Output that means "could not run" when it comes with no diagnostics.
 SETUP_FAULTS = {
-    r"is not recognized as an|Can't recognize '|python[\d.exe]*: No module named": "a program is missing. Install it",
+    r"is not recognized as an|Can't recognize '|python[\d.exe]*: No module named": NO_PROGRAM,
     r"Missing script|ERR_PNPM_NO_SCRIPT|No rule to make target": "the script it names is missing. Add it",
     r"npx canceled due to missing": "a package is missing. Install the project's dependencies",
     READ_ONLY: "it writes outside Codex's sandbox. Keep its caches inside the project",
@@ -60,7 +61,7 @@ def execute(project: Project, check: Check) -> Result:
         if check.read_only and re.search(f"{READ_ONLY}|not permitted|denied", excerpt):
             return Result(obstacle="it writes files.", writes="cache" not in excerpt.lower())
         if output.code and not any(problem.path or problem.text.startswith("FAIL") for problem in report.problems):
-            missing = "a program is missing. Install it" if output.code in (126, 127, 9009) else ""
+            missing = NO_PROGRAM if output.code in (126, 127, 9009) else ""
             fault = next((say for sign, say in SETUP_FAULTS.items() if re.search(sign, excerpt)), missing)
             result.obstacle = fault and f"{fault}. Its last line was: {last}"
         result.report = None if result.obstacle else report

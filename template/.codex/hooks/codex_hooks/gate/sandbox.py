@@ -40,22 +40,24 @@ def works(project: Project) -> bool:
     """Try the sandbox on an empty folder, where nothing in the project can make it fail."""
     from tempfile import TemporaryDirectory
 
+    codex = find_codex(project)
     with TemporaryDirectory() as empty:
-        return bool(find_codex(project)) and _run(project, Check(line="exit 0", script=""), empty, boxed=True).started
+        return bool(codex) and _run(project, Check(line="exit 0", script=""), empty, codex).started
 
 
 def run(project: Project, check: Check) -> tuple[process.Output, bool]:
     """Return the check's output, and whether it had a sandbox."""
-    if find_codex(project):
-        output = _run(project, check, project.root, boxed=True)
+    if codex := find_codex(project):
+        output = _run(project, check, project.root, codex)
         if output.started or works(project) or not project.time_left():
             return output, True
     if check.read_only:
         return process.Output(code=1, data=bytearray()), False
-    return _run(project, check, project.root, boxed=False), False
+    return _run(project, check, project.root, codex=""), False
 
 
-def _run(project: Project, check: Check, workspace: str, *, boxed: bool) -> process.Output:
+def _run(project: Project, check: Check, workspace: str, codex: str) -> process.Output:
+    """Run the check in the sandbox of the program `codex`, or plainly if that is ""."""
     environment = {
         key: value for key, value in os.environ.items() if not re.fullmatch("(CLICOLOR_)?FORCE(_COLOR)?", key)
     }
@@ -64,7 +66,7 @@ def _run(project: Project, check: Check, workspace: str, *, boxed: bool) -> proc
     profile = ":read-only" if check.read_only else ":workspace"
     environment.update({"RUFF_NO_CACHE": "true", "MYPY_CACHE_DIR": os.devnull} if check.read_only else {})
     return process.run(
-        [find_codex(project), "sandbox", "-P", profile, "-C", workspace, "--"] if boxed else [],
+        [codex, "sandbox", "-P", profile, "-C", workspace, "--"] if codex else [],
         check.line,
         cwd=os.path.normpath(os.path.join(workspace, check.cwd)),
         path=os.pathsep.join(search_path(project, check.cwd)),

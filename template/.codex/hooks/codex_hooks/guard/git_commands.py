@@ -132,10 +132,7 @@ def _is_file_name(name: str, git: Git) -> bool:
     """Tell a file from a branch of the same name, as git does: the branch wins."""
     refs = os.path.join(top_of(git.here.cwd), ".git", "refs", "heads")
     ending = os.path.splitext(name)[1][1:]  # the file may be one that the developer has deleted
-    is_file = os.path.lexists(locate(name, git.here)) or (
-        len(ending) > 1
-        and ending.isalpha()
-        and ending.islower()
-        and os.path.isdir(os.path.dirname(locate(name, git.here)))
-    )
+    has_ending = len(ending) > 1 and ending.isalpha() and ending.islower()
+    path = locate(name, git.here)
+    is_file = os.path.lexists(path) or (has_ending and os.path.isdir(os.path.dirname(path)))
     return is_file and not (name[0] != "." and os.path.isfile(os.path.join(refs, name)))
