@@ -9,3 +9,10 @@ def test_refuses_notes_or_stays_silent_and_never_approves(make):
     assert '"behavior": "deny"' in denied.raw and "through CI" in denied.block
     assert "shared database" in noted.user and "pushes" in built_in.user
     assert "hookSpecificOutput" not in noted.raw + built_in.raw and not any(reply.raw for reply in silent)
+
+
+def test_every_note_for_a_request_is_shown_once(make):
+    team = [{"on": "approval", "match": "psql", "do": "note", "say": say} for say in ("It is shared.", "Back it up.")]
+    repo = make({".codex/checks.json": {"rules": team}}, guards=["approvals"])
+    shown = repo.shell("npm publish && git push && git push --tags; psql; psql", "PermissionRequest").user
+    assert [shown.count(note) for note in ("publishes", "pushes", "It is shared.", "Back it up.")] == [1] * 4

@@ -14,6 +14,7 @@ from codex_hooks.project import within
 from codex_hooks.protocol import TooLargeError
 from support.cases import cases
 from support.keys import token
+from support.repo import Repo
 from support.tools import sh
 
 
@@ -114,6 +115,25 @@ def test_codex_may_undo_its_own_edit_but_not_the_developers(repo, command):
     repo.write({"app.py": "x = 2\n"})
     assert not repo.shell(command.format("app.py")).raw
     assert all(repo.shell(command.format(paths)).block for paths in ("mine.py", "app.py mine.py", ".", "'*.py'"))
+
+
+@pytest.mark.parametrize("kept", ["loose", "packed", "as a tag", "by the main checkout"])
+def test_a_branch_wins_over_a_folder_of_its_name_wherever_git_keeps_it(repo, kept):
+    repo.commit({"docs/a.md": "", "src/a.py": ""})
+    repo.git("tag" if kept == "as a tag" else "branch", "docs")
+    repo.git("branch", "feature/src")
+    if kept == "packed":
+        repo.git("pack-refs", "--all")
+    if kept == "by the main checkout":
+        repo.git("worktree", "add", "-q", "../linked")
+        repo = Repo(repo.path.parent / "linked", init=False)
+    assert not repo.shell("git checkout docs").raw
+    assert all("git-discard" in repo.shell(f"git checkout {path}").block for path in ("src", "./docs", "-- docs"))
+
+
+def test_an_empty_git_folder_is_not_the_top(repo):
+    (repo.path / "build/.git").mkdir(parents=True)  # Codex's sandbox makes one where a command runs
+    assert "delete-project" in repo.shell("cd build && rm -rf $(git rev-parse --show-toplevel)").block
 
 
 def test_patches(repo):

@@ -33,22 +33,25 @@ def git_dir_of(folder: str) -> str:
     return os.path.realpath(path) if os.path.isfile(os.path.join(path, "HEAD")) else ""
 
 
+def up_to_top(folder: str) -> list[str]:
+    """Return the folder and its parents, up to the top of its work tree. Outside one, return []."""
+    folders = [folder]
+    while not git_dir_of(folders[-1]):
+        folders.append(os.path.dirname(folders[-1]))
+        if folders[-1] == folders[-2]:
+            return []
+    return folders
+
+
 class Project:
     """`root` holds .codex. `top` is the top of the repository: above `root` in a monorepo."""
 
     def __init__(self, hooks_dir: str = HOOKS_DIR) -> None:
         self.hooks_dir = hooks_dir
-        self.root = self.top = os.path.realpath(os.path.dirname(os.path.dirname(hooks_dir)))
-        self.git_dir = ""
-        self.folders = [self.root]  # from root up to top
-        folder, visited = self.root, []
-        while folder not in visited:
-            visited.append(folder)
-            self.git_dir = git_dir_of(folder)
-            if self.git_dir:
-                self.top, self.folders = folder, visited
-                break
-            folder = os.path.dirname(folder)
+        self.root = os.path.realpath(os.path.dirname(os.path.dirname(hooks_dir)))
+        self.folders = up_to_top(self.root) or [self.root]
+        self.top = self.folders[-1]
+        self.git_dir = git_dir_of(self.top)
         self._deadline = time.monotonic() + 60
 
     @cached_property

@@ -205,11 +205,17 @@ def _other(call: Call) -> Iterator[tuple[str, str]]:
         options = Options([args[0] if args[0][:1] == "-" else f"-{args[0]}", *args[1:]], "-C -f --directory --file")
         yield from ((TOUCH, path) for path in options.values("-C --directory") if options.has("-x --extract"))
     elif name == "git" and args:
-        command, *rest = Options(args, "-C -c", stop_at_operand=True).operands or [""]
-        options = Options(rest, "-S -G -e --grep")
-        shows = command in ("show", "diff", "blame", "cat-file") or (command == "log" and options.has("-p --patch"))
-        if shows and not options.has("--stat --name-only --name-status --quiet"):
-            yield from ((PRINT, path.rpartition(":")[2]) for path in options.operands if path[:1] != ":")
-        elif command in ("rm", "mv") and not options.has("--cached -n --dry-run"):
-            effect = MOVE if command == "mv" else WIPE if options.has("-r") else DELETE
-            yield from ((effect, path) for path in options.operands)
+        yield from _git(call)
+
+
+def _git(call: Call) -> Iterator[tuple[str, str]]:
+    from .git_commands import Git
+
+    git = Git(call)
+    command, has, paths = git.command, git.options.has, git.options.operands
+    shows = command in ("show", "diff", "blame", "cat-file") or (command == "log" and has("-p --patch"))
+    if shows and not has("--stat --name-only --name-status --quiet"):
+        yield from ((PRINT, locate(path.rpartition(":")[2], git.here)) for path in paths if path[:1] != ":")
+    elif command in ("rm", "mv") and not has("--cached -n --dry-run"):
+        effect = MOVE if command == "mv" else WIPE if has("-r") else DELETE
+        yield from ((effect, locate(path, git.here)) for path in paths if path)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 
+from ..project import up_to_top
 from .shell import POSIX
 
 UNKNOWN = "\x01"  # stands in a word for a value that only running the command would give
 MAX_PATH = 4096
 ECHO = {"echo", "printf", "write-output", "write-host"}
+FD = ("fd", "fdfind")
 NOUNS = ("item", "childitem", "content", "location", "object", "expression")  # mark a cmdlet in any letter case
+GLUED = ("rd", "rmdir", "del", "erase", "cd", "cmd")
 SOME = "some-files"  # a name for whatever a filter selects
 
 
@@ -23,6 +26,7 @@ class Call:
         self.set_words(words)
 
     def set_words(self, words: list[str]) -> None:
+        words = unglued(words)
         self.words, self.args = words, words[1:]
         self.name = program(words[0]) if words else ""
 
@@ -41,6 +45,13 @@ class Call:
         from .predict import output
 
         return output(self)
+
+
+def unglued(words: list[str]) -> list[str]:
+    """Separate the switches that cmd lets touch a name, as in rd/s/q."""
+    name, slash, switches = "".join(words[:1]).partition("/")
+    glued = name.lower() in GLUED and all(len(letter) == 1 for letter in switches.split("/"))
+    return [name, slash + switches, *words[1:]] if glued else words
 
 
 def is_cmdlet(word: str) -> bool:
@@ -71,8 +82,4 @@ def locate(path: str, call: Call) -> str:
 
 
 def top_of(folder: str) -> str:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, below = os.path.dirname(folder), folder
-        if folder == below:
-            return UNKNOWN
-    return folder
+    return "".join(up_to_top(os.path.normpath(folder))[-1:]) or UNKNOWN

@@ -68,7 +68,7 @@ class Judge:
         if call.name == "git":
             from .git_commands import broken_rule
 
-            return broken_rule(call, lambda path: self._was_clean(resolve(path, access.DELETE)))
+            return broken_rule(call, self.project, lambda path: self._was_clean(resolve(path, access.DELETE)))
         formats = call.name.partition(".")[0] in DISK_TOOLS and any(arg.startswith("/dev/") for arg in call.args)
         formats |= call.name == "format" and any(arg[1:] == ":" for arg in call.args)
         return "disk" if formats or call.name in ("format-volume", "clear-disk") else ""

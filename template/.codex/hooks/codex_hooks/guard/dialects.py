@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..project import WINDOWS
-from .call import is_cmdlet
+from .call import is_cmdlet, unglued
 from .shell import CMD, POSIX, POWERSHELL, Command, Parser
 
 TYPE_CHECKING = False
@@ -12,14 +12,15 @@ if TYPE_CHECKING:
 
 ALIASES = ("ri", "gci", "iex", "sls", "sl", "del", "erase", "rd", "copy", "move", "ren", "foreach")
 BLOCKS = ("try", "%", "?", "where", "&", ".")  # followed by { in PowerShell
-CMD_SWITCHES = ("/s", "/q", "/f", "/d", "/y", "/r", "/e", "/mir", "/s/q", "/q/s")
+CMD_SWITCHED = ("rd", "rmdir", "del", "erase", "for", "cd", "xcopy", "robocopy")
+CMD_SWITCHES = {"s", "q", "f", "d", "y", "r", "e", "mir"}
 
 
 def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
     """Return the commands, and the dialect that they were read in."""
     parser = Parser(text, POSIX, tick)
     commands = parser.commands()
-    signs = {_sign(command.words) for command in _everywhere(commands)}
+    signs = {_sign(unglued(command.words)) for command in _everywhere(commands)}
     if parser.has_heredoc or not (WINDOWS or any(signs) or " `\n" in text or any(map(_is_windows_word, parser.bare))):
         return commands, POSIX
     dialect = CMD if CMD in signs and POWERSHELL not in signs and "$" not in text and ";" not in text else POWERSHELL
@@ -42,7 +43,8 @@ def _sign(words: list[str]) -> str:
         return POWERSHELL
     if any(word == "{" and is_cmdlet(following) for word, following in zip(words, words[1:])):
         return POWERSHELL
-    if name in ("rd", "rmdir", "del", "erase", "for", "cd", "xcopy", "robocopy") and set(args) & set(CMD_SWITCHES):
+    switches = (set(arg[1:].split("/")) for arg in args if arg[:1] == "/")
+    if name in CMD_SWITCHED and args[1:] and any(map(CMD_SWITCHES.issuperset, switches)):  # cd /d is a path
         return CMD
     if name in ("@echo", "rem") or (name == "if" and "exist" in args[:2]) or (name == "for" and "%" in words[-1]):
         return CMD

@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from ..project import Project
+
 GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source"
 # Subcommand -> its options that take a value, which may look like an option or a path
 VALUED = {
@@ -25,8 +27,9 @@ VALUED = {
     "stash": "-m --message",
     "rebase": "-x --exec --onto -s -X",
     "update-ref": "-m",
+    **dict.fromkeys(("log", "show", "diff"), "-S -G --grep"),
 }
-DRY_RUNS = {"clean", "push", "rm", "reflog", "read-tree", "filter-repo"}
+DRY_RUNS = {"clean", "push", "rm", "reflog", "read-tree", "filter-repo", "prune"}
 
 
 class Git:
@@ -55,7 +58,7 @@ def started_by_git(call: Call) -> Iterator[Call | Script]:
         yield git.here.starts(git.args[1:])
 
 
-def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
+def broken_rule(call: Call, project: Project, was_clean: Callable[[str], bool]) -> str:
     """Return the id of the rule that the call breaks, or "". `was_clean` takes an absolute path."""
     git = Git(call)
     command, has, operands = git.command, git.options.has, git.options.operands
@@ -71,10 +74,9 @@ def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
     ):
         return "git-clean"
     if command in ("checkout", "restore"):
-        return "git-discard" if _discards(git, was_clean) else ""
+        return "git-discard" if _discards(git, project, was_clean) else ""
     if command in ("show", "cat-file"):  # git show HEAD:a > a
-        restored = [to for _, to in call.redirects if any(name.endswith(f":{to}") for name in operands)]
-        return "" if all(was_clean(locate(path, call)) for path in restored) else "git-discard"
+        return "" if all(map(was_clean, _restored(git, call))) else "git-discard"
     if command == "stash" and action in ("drop", "clear"):
         return "git-stash"
     if command == "branch" and (has("-D") or (forced and has("-d --delete"))):
@@ -97,13 +99,25 @@ def broken_rule(call: Call, was_clean: Callable[[str], bool]) -> str:
     erases = {
         "reflog": action in ("expire", "delete", "drop"),
         "update-ref": has("-d"),
+        "gc": not {"now", "all"}.isdisjoint(git.options.values("--prune")),
+        "prune": True,
         "filter-branch": True,
         "filter-repo": not has("--analyze --version"),
     }
     return "git-history" if erases.get(command) else ""
 
 
-def _discards(git: Git, was_clean: Callable[[str], bool]) -> bool:
+def _restored(git: Git, call: Call) -> set[str]:
+    """Return the files that a redirect overwrites with a version of themselves."""
+    targets = {os.path.normpath(locate(to, call)) for operator, to in call.redirects if ">" in operator}
+    top = top_of(git.here.cwd) if targets else ""
+    paths = (name.rpartition(":")[2] for name in git.options.operands if targets and ":" in name)
+    return targets & {
+        os.path.normpath(os.path.join(git.here.cwd if path.startswith(("./", "../")) else top, path)) for path in paths
+    }
+
+
+def _discards(git: Git, project: Project, was_clean: Callable[[str], bool]) -> bool:
     """Tell whether a checkout or restore may overwrite changes that are not the turn's own."""
     has, operands, dashes = git.options.has, git.options.operands, git.options.dashes
     if git.command == "restore":
@@ -117,7 +131,7 @@ def _discards(git: Git, was_clean: Callable[[str], bool]) -> bool:
     else:  # the first operand is a commit unless it names files
         first = "".join(operands[:1])
         looks_like_files = "*" in first or first.startswith((":", "./", "../")) or has("--ours --theirs -2 -3")
-        is_path = first and (looks_like_files or _is_file_name(first, git))
+        is_path = first and (looks_like_files or (_may_be_file(first, git) and not _is_commit(first, git, project)))
         paths = operands if is_path else operands[1:]
     if has("--pathspec-from-file"):
         return True
@@ -128,11 +142,20 @@ def _discards(git: Git, was_clean: Callable[[str], bool]) -> bool:
     return not (named and all(not os.path.isdir(path) and was_clean(path) for path in located))
 
 
-def _is_file_name(name: str, git: Git) -> bool:
-    """Tell a file from a branch of the same name, as git does: the branch wins."""
-    refs = os.path.join(top_of(git.here.cwd), ".git", "refs", "heads")
+def _may_be_file(name: str, git: Git) -> bool:
     ending = os.path.splitext(name)[1][1:]  # the file may be one that the developer has deleted
     has_ending = len(ending) > 1 and ending.isalpha() and ending.islower()
     path = locate(name, git.here)
-    is_file = os.path.lexists(path) or (has_ending and os.path.isdir(os.path.dirname(path)))
-    return is_file and not (name[0] != "." and os.path.isfile(os.path.join(refs, name)))
+    return os.path.lexists(path) or (has_ending and os.path.isdir(os.path.dirname(path)))
+
+
+def _is_commit(name: str, git: Git, project: Project) -> bool:
+    """Ask git, for which a branch or tag wins over a file of the same name."""
+    if name[0] in ".-" or top_of(os.path.realpath(git.here.cwd)) != project.top:
+        return False  # the model may have written another repository's configuration
+    from ..git import GitError, run
+
+    try:
+        return bool(run(project, "rev-parse", "--verify", "--quiet", name, ok=(0, 1)))
+    except (GitError, ValueError):  # ValueError: no program can be given this name
+        return False

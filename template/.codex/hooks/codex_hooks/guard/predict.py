@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from .call import ECHO, SOME, UNKNOWN, Call, is_cmdlet, top_of
+import os
+
+from .call import ECHO, FD, SOME, UNKNOWN, Call, is_cmdlet, top_of
 from .options import Options, WindowsOptions
 from .shell import POSIX, POWERSHELL, unescape
 
@@ -14,6 +16,11 @@ FIND_FILTERS = (
     "-regex -iregex -empty -size -newer -newermt -mtime -mmin -atime -amin -ctime -cmin -xtype -lname -inum "
     "-samefile -perm -user -nouser"
 ).split()
+FD_FILTERS = "-S -o --size --owner --changed-within --changed-before --newer --older"
+FD_VALUED = (
+    f"{FD_FILTERS} -t -e -E -d -j -c --type --extension --exclude --max-depth --min-depth --exact-depth --threads "
+    "--color --max-results --batch-size --and --search-path --base-directory"
+)
 
 
 def output(call: Call) -> list[str]:
@@ -21,6 +28,8 @@ def output(call: Call) -> list[str]:
     name, args = call.name, call.args
     if name == "find":
         return found_by(args)
+    if name in FD:
+        return found_by_fd(split_fd(args)[0])
     if call.inner:
         return call.inner.output()
     if name in ECHO:
@@ -77,7 +86,31 @@ def found_by(args: list[str]) -> list[str]:
             branch.append("".join(args[n + 1 : n + 2]).removeprefix("./").removeprefix("*/"))
         elif (arg in FIND_FILTERS and not negated) or args[n : n + 2] == ["-type", "l"]:
             branch.append(SOME)
-    return [f"{start}/**/{name}" for start in (args[:end] or ["."])[:100] for name in names[:100]]
+    return _searches(args[:end], names)
+
+
+def split_fd(args: list[str]) -> tuple[list[str], list[str]]:
+    """Return the arguments of fd's search, and the command that it runs on each result."""
+    for n, arg in enumerate(args):
+        if arg[:1] == "-" and arg[1:].lstrip("HIusigFaLp") in ("x", "X", "-exec", "-exec-batch"):
+            end = [*args, ";"].index(";", n)
+            return args[:n] + args[end + 1 :], args[n + 1 : end]
+    return args, []
+
+
+def found_by_fd(args: list[str]) -> list[str]:
+    """Return globs for what fd selects. Its pattern is taken for a name."""
+    options = Options(args, FD_VALUED)
+    name = "".join(options.operands[:1]).strip("^$").replace("\\", "")
+    narrowed = options.has(FD_FILTERS) or {"e", "empty", "l", "symlink"}.intersection(options.values("-t --type"))
+    endings = [f"*.{ending}" for ending in options.values("-e --extension")]
+    names = [name] if name.strip(".*+") else endings or [SOME if narrowed else "*"]
+    starts = options.operands[1:] + options.values("--search-path") or ["."]
+    return _searches([os.path.join(*options.values("--base-directory")[-1:], start) for start in starts], names)
+
+
+def _searches(starts: list[str], names: list[str]) -> list[str]:
+    return [f"{start}/**/{name}" for start in starts[:100] or ["."] for name in names[:100]]
 
 
 def listed_by(options: Options) -> list[str]:

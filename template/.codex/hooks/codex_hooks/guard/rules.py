@@ -65,8 +65,8 @@ def on_text(rules: list[dict[str, str]], text: str) -> list[Finding]:
 def verdict(findings: list[Finding]) -> Verdict:
     """Refuse if any finding does. Otherwise pass the notes on."""
     for do in ("deny", "note"):
-        found = {finding.rule: finding.text for finding in findings if finding.do == do}
-        text, detail = "\n".join(f"[{rule}] {say}" for rule, say in found.items()), ", ".join(found)
+        found = {f"[{finding.rule}] {finding.text}": finding.rule for finding in findings if finding.do == do}
+        text, detail = "\n".join(found), ", ".join(dict.fromkeys(found.values()))
         if found:
             return (
                 Verdict(status="blocked", detail=detail, block=text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from .call import UNKNOWN, Call, locate
+from .call import FD, UNKNOWN, Call, locate
 from .options import Options
 from .shell import CMD, POSIX, POWERSHELL
 
@@ -88,6 +88,8 @@ def started_by(call: Call, written: dict[str, Call]) -> Iterator[Call | Script]:
         yield from _for_each_line(call)
     elif name == "find":
         yield from _find_actions(call)
+    elif name in FD:
+        yield from _fd_action(call)
     elif name in ("pwsh", "powershell", "cmd", "start", "start-process", "saps") or (name, call.dialect) == ("if", CMD):
         yield from _windows(call)
     elif name == "git":
@@ -164,7 +166,20 @@ def _find_actions(call: Call) -> Iterator[Call]:
             yield call.starts(["rm", "--", *found])
         elif arg in ("-exec", "-execdir", "-ok", "-okdir"):
             words = list(takewhile(lambda word: word not in (";", "+", "\\;"), rest))
-            yield from (call.starts([word.replace("{}", path, MAX_USES) for word in words]) for path in found)
+            yield from _on_each(call, words, found)
+
+
+def _fd_action(call: Call) -> Iterator[Call]:
+    from .predict import split_fd
+
+    words = [word.replace("{//}", UNKNOWN) for word in split_fd(call.args)[1]]  # the folder of a result
+    if words:
+        has_place = any(place in word for word in words for place in ("{}", "{/", "{.}", UNKNOWN))
+        yield from _on_each(call, words if has_place else [*words, "{}"], call.output())
+
+
+def _on_each(call: Call, words: list[str], paths: list[str]) -> Iterator[Call]:
+    return (call.starts([word.replace("{}", path, MAX_USES) for word in words]) for path in paths)
 
 
 def _windows(call: Call) -> Iterator[Call | Script]:
