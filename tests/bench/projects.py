@@ -1,11 +1,13 @@
 """Third-party projects with lint debt, fetched from the registries. The rule sets are ours."""
 
+import os
 import shutil
 import sys
 
 from support.repo import Repo
 from support.tools import sh
 
+WRITTEN = 1_600_000_000
 RUFF_RULES = 'lint.select = ["E", "F", "B", "C4", "SIM"]\n'
 ESLINT_RULES = """export default [{
   languageOptions: { sourceType: "commonjs", globals: { require: "readonly", module: "writable", exports: "writable" } },
@@ -35,4 +37,7 @@ def mocha(folder, template, **answers):
 
 def synthetic(folder, template, files, **answers):
     sources = {f"src/p{n // 100}/m{n}.py": f"x = {n}\n" for n in range(files)}
-    return Repo(folder).write(sources).install(template, **answers).commit()
+    repo = Repo(folder).write(sources)
+    for path in sources:  # git rereads every file that is as new as its index
+        os.utime(folder / path, (WRITTEN, WRITTEN))
+    return repo.install(template, **answers).commit()

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import time
 
 from support import rig
@@ -78,6 +79,9 @@ def prompts(repo, scratch, floor):
     compare(
         "UserPromptSubmit, blocked", hook(repo, "UserPromptSubmit", prompt=PROMPT + token(), expect=b"block"), floor
     )
+    os.utime(repo.path / ".git/index", (projects.WRITTEN, projects.WRITTEN))
+    compare("UserPromptSubmit, fresh clone", hook(repo, "UserPromptSubmit", prompt=PROMPT, before=repo.stop), floor, 21)
+    repo.git("status")  # refreshes the index
 
 
 def stops(repo, lint, source, line):
