@@ -213,7 +213,8 @@ def _git(call: Call) -> Iterator[tuple[str, str]]:
 
     git = Git(call)
     command, has, paths = git.command, git.options.has, git.options.operands
-    shows = command in ("show", "diff", "blame", "cat-file") or (command == "log" and has("-p --patch"))
+    shows = command in ("show", "diff", "blame") or (command == "log" and has("-p --patch"))
+    shows |= command == "cat-file" and not has("-e")
     if shows and not has("--stat --name-only --name-status --quiet"):
         yield from ((PRINT, locate(path.rpartition(":")[2], git.here)) for path in paths if path[:1] != ":")
     elif command in ("rm", "mv") and not has("--cached -n --dry-run"):

@@ -110,11 +110,11 @@ def broken_rule(call: Call, project: Project, was_clean: Callable[[str], bool]) 
 def _restored(git: Git, call: Call) -> set[str]:
     """Return the files that a redirect overwrites with a version of themselves."""
     targets = {os.path.normpath(locate(to, call)) for operator, to in call.redirects if ">" in operator}
-    top = top_of(git.here.cwd) if targets else ""
-    paths = (name.rpartition(":")[2] for name in git.options.operands if targets and ":" in name)
-    return targets & {
-        os.path.normpath(os.path.join(git.here.cwd if path.startswith(("./", "../")) else top, path)) for path in paths
-    }
+    if not targets:
+        return targets
+    paths = [name.rpartition(":")[2] for name in git.options.operands if ":" in name]
+    folders = {top_of(git.here.cwd), git.here.cwd, call.cwd}  # the shell empties the file even if git then fails
+    return targets & {os.path.normpath(os.path.join(folder, path)) for folder in folders for path in paths}
 
 
 def _discards(git: Git, project: Project, was_clean: Callable[[str], bool]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from .call import ECHO, FD, SOME, UNKNOWN, Call, is_cmdlet, top_of
 from .options import Options, WindowsOptions
@@ -99,12 +100,14 @@ def split_fd(args: list[str]) -> tuple[list[str], list[str]]:
 
 
 def found_by_fd(args: list[str]) -> list[str]:
-    """Return globs for what fd selects. Its pattern is taken for a name."""
+    """Return globs for what fd selects. A pattern with literal text in it is taken for a name."""
     options = Options(args, FD_VALUED)
-    name = "".join(options.operands[:1]).strip("^$").replace("\\", "")
+    pattern = "".join(options.operands[:1])
+    has_literal = re.sub(r"\\[A-Za-z]|\[[^][]*\]|\{[\d,]*\}", "", pattern).strip("^$.*+?()|\\")
+    name = pattern.strip("^$").replace("\\", "")
     narrowed = options.has(FD_FILTERS) or {"e", "empty", "l", "symlink"}.intersection(options.values("-t --type"))
     endings = [f"*.{ending}" for ending in options.values("-e --extension")]
-    names = [name] if name.strip(".*+") else endings or [SOME if narrowed else "*"]
+    names = [name] if has_literal else endings or [SOME if narrowed else "*"]
     starts = options.operands[1:] + options.values("--search-path") or ["."]
     return _searches([os.path.join(*options.values("--base-directory")[-1:], start) for start in starts], names)
 
