@@ -10,7 +10,12 @@ from support import tools
 from support.repo import Repo, snapshot_template
 
 settings.register_profile(
-    "quick", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 

@@ -17,7 +17,12 @@ ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".tools"
 PYTHON = TOOLS / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONDA = {
-    "programs": ["powershell=7.6.6", "actionlint=1.7.12", "jq", "nodejs=24"],  # Renovate needs this Node
+    "programs": [
+        "powershell=7.6.6",
+        "actionlint=1.7.12",
+        "jq",
+        "nodejs=24",
+    ],  # Renovate needs this Node
     "python-oldest": ["python=3.9"],
     "python-newest": ["python=3.15"],
 }
@@ -37,12 +42,17 @@ def run(*command, cwd=ROOT):
 
 
 def install():
-    pins = (ROOT / "pyproject.toml").read_bytes().partition(b"[tool.")[0] + (ROOT / "tests/package.json").read_bytes()
+    pins = (ROOT / "pyproject.toml").read_bytes().partition(b"[tool.")[0] + (
+        ROOT / "tests/package.json"
+    ).read_bytes()
     wanted = hashlib.sha256(pins + repr((CONDA, ROOT)).encode()).hexdigest()
     stamp = TOOLS / "installed"
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing the test tools into .tools. This takes a few minutes, once.", flush=True)
+    print(
+        "Installing the test tools into .tools. This takes a few minutes, once.",
+        flush=True,
+    )
     venv.create(TOOLS / "venv", with_pip=True)
     run(PYTHON, "-m", "pip", "install", "-q", "pip>=25.1")
     run(PYTHON, "-m", "pip", "install", "-q", "--group", "dev")
@@ -50,8 +60,19 @@ def install():
         run(PYTHON, "-c", INSTALL_FROM_CONDA_FORGE, TOOLS / name, *specs)
     (TOOLS / "node").mkdir(exist_ok=True)
     shutil.copyfile(ROOT / "tests/package.json", TOOLS / "node/package.json")
-    flags = ["--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
-    run(shutil.which("npm") or sys.exit("npm was not found. Install Node."), "install", *flags, cwd=TOOLS / "node")
+    flags = [
+        "--no-package-lock",
+        "--no-audit",
+        "--no-fund",
+        "--ignore-scripts",
+        "--loglevel=error",
+    ]
+    run(
+        shutil.which("npm") or sys.exit("npm was not found. Install Node."),
+        "install",
+        *flags,
+        cwd=TOOLS / "node",
+    )
     stamp.write_text(wanted)
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from support import tools
 from support.repo import snapshot_template
 
-with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:  # the guards treat /tmp differently
+with tempfile.TemporaryDirectory(
+    dir="/var/tmp"
+) as scratch:  # the guards treat /tmp differently
     tools.isolate(Path(scratch, "home"))
     template = snapshot_template(Path(scratch, "template"))
     for name in sys.argv[1:] or ["speed", "large", "fairness", "guards"]:

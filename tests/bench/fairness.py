@@ -24,8 +24,13 @@ JAVASCRIPT = {
 
 
 def ruff(repo):
-    found = json.loads(sh("ruff check --output-format json .", cwd=repo.path, check=False).stdout)
-    return [(item["filename"], item["location"]["row"], f"{item['code']} {item['message']}") for item in found]
+    found = json.loads(
+        sh("ruff check --output-format json .", cwd=repo.path, check=False).stdout
+    )
+    return [
+        (item["filename"], item["location"]["row"], f"{item['code']} {item['message']}")
+        for item in found
+    ]
 
 
 def eslint(repo):
@@ -38,7 +43,10 @@ def eslint(repo):
 
 
 def tally(problems, renamed):
-    return Counter((renamed.get(path, path), re.sub(r"\b\d+\b", "", message)) for path, _, message in problems)
+    return Counter(
+        (renamed.get(path, path), re.sub(r"\b\d+\b", "", message))
+        for path, _, message in problems
+    )
 
 
 def edit(source, path, row, language, number):
@@ -47,10 +55,24 @@ def edit(source, path, row, language, number):
     anywhere, at, comment = source.randrange(len(lines)), row - 1, language["comment"]
     word = source.choice(re.findall(r"\b[a-z]{5,}\b", lines[at]) or ["absent"])
     edits = {
-        "shift lines": [*lines[:anywhere], *[comment] * source.randint(1, 9), *lines[anywhere:]],
+        "shift lines": [
+            *lines[:anywhere],
+            *[comment] * source.randint(1, 9),
+            *lines[anywhere:],
+        ],
         "add clean code": [*lines, language["clean"].format(n=number)],
-        "edit an offending line": [*lines[:at], f"{lines[at]}  {comment}", *lines[at + 1 :]],
-        "surround an offending line": [*lines[:at], comment, f"{lines[at]}  {comment}", comment, *lines[at + 1 :]],
+        "edit an offending line": [
+            *lines[:at],
+            f"{lines[at]}  {comment}",
+            *lines[at + 1 :],
+        ],
+        "surround an offending line": [
+            *lines[:at],
+            comment,
+            f"{lines[at]}  {comment}",
+            comment,
+            *lines[at + 1 :],
+        ],
         "delete an offending line": lines[:at] + lines[at + 1 :],
         "rename a word": [re.sub(rf"\b{word}\b", f"{word}s", line) for line in lines],
         "rename the file": [comment, *lines],
@@ -61,7 +83,9 @@ def edit(source, path, row, language, number):
     kind = source.choice(list(edits))
     return (
         kind,
-        str(Path(path).with_stem(f"moved{number}")) if kind == "rename the file" else path,
+        str(Path(path).with_stem(f"moved{number}"))
+        if kind == "rename the file"
+        else path,
         "\n".join(edits[kind]),
     )
 
@@ -80,17 +104,38 @@ def replay(name, repo, reference, language, seed):
         harmful = bool(tally(after, {new_path: path}) - tally(before, {}))
         counts[harmful, blocked] += 1
         if harmful != blocked:
-            print(f"<!-- {name} edit {number}, {kind}: {'missed' if harmful else 'blocked'} -->")
+            print(
+                f"<!-- {name} edit {number}, {kind}: {'missed' if harmful else 'blocked'} -->"
+            )
         if blocked or harmful:
             Path(new_path).unlink()
             repo.write({path: original}).stop(retry=True)
         else:
             before = after
-    harmful, harmless = (counts[kind, True] + counts[kind, False] for kind in (True, False))
-    print(f"| {name} | {debt} | {counts[True, False]} of {harmful} | {counts[False, True]} of {harmless} |", flush=True)
+    harmful, harmless = (
+        counts[kind, True] + counts[kind, False] for kind in (True, False)
+    )
+    print(
+        f"| {name} | {debt} | {counts[True, False]} of {harmful} | {counts[False, True]} of {harmless} |",
+        flush=True,
+    )
 
 
 def main(scratch, template):
-    print("| Project | Old problems | Harmful edits missed | Harmless edits blocked |\n|---|--:|--:|--:|")
-    replay("paramiko 3.5.0, ruff", projects.paramiko(scratch / "paramiko", template), ruff, PYTHON, seed=1)
-    replay("mocha 10.8.2, ESLint", projects.mocha(scratch / "mocha", template), eslint, JAVASCRIPT, seed=2)
+    print(
+        "| Project | Old problems | Harmful edits missed | Harmless edits blocked |\n|---|--:|--:|--:|"
+    )
+    replay(
+        "paramiko 3.5.0, ruff",
+        projects.paramiko(scratch / "paramiko", template),
+        ruff,
+        PYTHON,
+        seed=1,
+    )
+    replay(
+        "mocha 10.8.2, ESLint",
+        projects.mocha(scratch / "mocha", template),
+        eslint,
+        JAVASCRIPT,
+        seed=2,
+    )

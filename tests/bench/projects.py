@@ -19,8 +19,24 @@ ESLINT_RULES = """export default [{
 
 
 def paramiko(folder, template, **answers):
-    sh(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile", "--target", folder, "paramiko==3.5.0")
-    return Repo(folder).write({"ruff.toml": RUFF_RULES}).install(template, lint="ruff", **answers).commit()
+    sh(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-compile",
+        "--target",
+        folder,
+        "paramiko==3.5.0",
+    )
+    return (
+        Repo(folder)
+        .write({"ruff.toml": RUFF_RULES})
+        .install(template, lint="ruff", **answers)
+        .commit()
+    )
 
 
 def mocha(folder, template, **answers):
@@ -31,7 +47,10 @@ def mocha(folder, template, **answers):
     shutil.rmtree(folder / "package")
     (folder / archive).unlink()
     return (
-        repo.node_project().write({"eslint.config.mjs": ESLINT_RULES}).install(template, lint="npm", **answers).commit()
+        repo.node_project()
+        .write({"eslint.config.mjs": ESLINT_RULES})
+        .install(template, lint="npm", **answers)
+        .commit()
     )
 
 

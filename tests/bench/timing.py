@@ -16,7 +16,11 @@ def job(repo, line, payload=b"", *, expect=b"", before=None, shell=("bash", "-c"
             before()
         started = time.perf_counter()
         done = subprocess.run(
-            [*shell, line], cwd=repo.path, input=payload, capture_output=True, env={**os.environ, **repo.env}
+            [*shell, line],
+            cwd=repo.path,
+            input=payload,
+            capture_output=True,
+            env={**os.environ, **repo.env},
         )
         seconds = time.perf_counter() - started
         assert expect in done.stdout + done.stderr, done
@@ -27,29 +31,52 @@ def job(repo, line, payload=b"", *, expect=b"", before=None, shell=("bash", "-c"
 
 def hook(repo, event, *, expect=b"", before=None, **fields):
     """Like job, for a handler. With no `expect`, the log must show that it ran and passed."""
-    run = job(repo, repo.handler(event)["command"], repo.payload(event, **fields), expect=expect, before=before)
+    run = job(
+        repo,
+        repo.handler(event)["command"],
+        repo.payload(event, **fields),
+        expect=expect,
+        before=before,
+    )
 
     def checked():
         seconds = run()
-        last = (repo.path / ".git/codex-hook-results.jsonl").read_bytes()[-400:].splitlines()[-1]
-        assert expect or (event.encode() in last and (b'"passed"' in last or b'"skipped"' in last)), last
+        last = (
+            (repo.path / ".git/codex-hook-results.jsonl")
+            .read_bytes()[-400:]
+            .splitlines()[-1]
+        )
+        assert expect or (
+            event.encode() in last and (b'"passed"' in last or b'"skipped"' in last)
+        ), last
         return seconds
 
     return checked
 
 
 def shell_hook(repo, command, event="PreToolUse", **options):
-    return hook(repo, event, tool_name="Bash", tool_input={"command": command}, **options)
+    return hook(
+        repo, event, tool_name="Bash", tool_input={"command": command}, **options
+    )
 
 
 def header():
-    print("| Path | Ours | Compared with | Theirs | Ours / theirs |\n|---|--:|---|--:|--:|")
+    print(
+        "| Path | Ours | Compared with | Theirs | Ours / theirs |\n|---|--:|---|--:|--:|"
+    )
 
 
 def compare(label, ours, others, rounds=41):
     jobs = [ours, *others.values()]
-    times = [[run() for run in jobs] for _ in range(rounds + 1)][1:]  # the first round warms caches
+    times = [[run() for run in jobs] for _ in range(rounds + 1)][
+        1:
+    ]  # the first round warms caches
     mine, *medians = (statistics.median(column) * 1000 for column in zip(*times))
     for column, (name, theirs) in enumerate(zip(others, medians), 1):
-        ratio = statistics.median(row[0] / row[column] for row in times)  # by round, since the machine's speed drifts
-        print(f"| {label} | {mine:.1f} ms | {name} | {theirs:.1f} ms | {ratio:.3g} |", flush=True)
+        ratio = statistics.median(
+            row[0] / row[column] for row in times
+        )  # by round, since the machine's speed drifts
+        print(
+            f"| {label} | {mine:.1f} ms | {name} | {theirs:.1f} ms | {ratio:.3g} |",
+            flush=True,
+        )

@@ -14,12 +14,18 @@ class Model:
 
     def shell(self, cmd, **arguments):
         if self.code_mode:
-            return rig.code(f"text(await tools.exec_command({json.dumps({'cmd': cmd, **arguments})}))")
+            return rig.code(
+                f"text(await tools.exec_command({json.dumps({'cmd': cmd, **arguments})}))"
+            )
         return rig.shell(cmd, **arguments)
 
     def patch(self, body):
         text = json.dumps(f"*** Begin Patch\n{body}\n*** End Patch\n")
-        return rig.code(f"text(await tools.apply_patch({text}))") if self.code_mode else rig.patch(body)
+        return (
+            rig.code(f"text(await tools.apply_patch({text}))")
+            if self.code_mode
+            else rig.patch(body)
+        )
 
     def write(self, name, line):
         return self.patch(f"*** Add File: {name}\n+{line}")

@@ -22,14 +22,25 @@ def only(reply, new):
 
 
 def test_old_debt_is_mentioned_once_and_never_passed(repo):
-    first, second = repo.turn({"app.py": "x = 2\n"}), repo.turn({"debt.py": "# moved down\n\n" + DEBT})
-    assert not first.block and "already failing" in first.user and not second.raw
+    first, second = (
+        repo.turn({"app.py": "x = 2\n"}),
+        repo.turn({"debt.py": "# moved down\n\n" + DEBT}),
+    )
+    assert not first.block
+    assert "already failing" in first.user
+    assert not second.raw
     assert repo.log()[-1]["status"] == "warning"
 
 
 def test_the_developers_errors_never_block(repo):
-    assert not repo.write({"app.py": "import sys\n"}).turn({"app.py": "import sys\nx = 2\n"}).block
-    assert not repo.append("app.py", "y = between\n") and not repo.turn({"other.py": "z = 1\n"}).block
+    assert (
+        not repo.write({"app.py": "import sys\n"})
+        .turn({"app.py": "import sys\nx = 2\n"})
+        .block
+    )
+    repo.append("app.py", "y = between\n")
+    assert not repo.turn({"other.py": "z = 1\n"}).block
+    assert "between" in repo.checks("lint").stdout
 
 
 def test_a_rename_is_not_new_but_a_copy_is(repo):
@@ -40,11 +51,15 @@ def test_a_rename_is_not_new_but_a_copy_is(repo):
 
 
 def test_editing_the_offending_line_is_not_new(repo):
-    assert not repo.turn({"debt.py": DEBT.replace("a == None", "a.b == None  # why")}).block
+    assert not repo.turn(
+        {"debt.py": DEBT.replace("a == None", "a.b == None  # why")}
+    ).block
 
 
 def test_rewriting_the_lines_around_it_too_is_not_new(repo):
-    rewritten = DEBT.replace("    return a == None\n", "    b = a\n    c = b == None\n    return c\n")
+    rewritten = DEBT.replace(
+        "    return a == None\n", "    b = a\n    c = b == None\n    return c\n"
+    )
     assert not repo.turn({"debt.py": rewritten}).block
 
 
@@ -53,25 +68,56 @@ def test_replacing_one_error_with_another_is_new(repo):
 
 
 def test_fixing_one_and_adding_its_twin_is_new(repo):
-    swapped = DEBT.replace("a == None", "a is None").replace("return a\n", "return a.b == None\n")
+    swapped = DEBT.replace("a == None", "a is None").replace(
+        "return a\n", "return a.b == None\n"
+    )
     only(repo.turn({"debt.py": swapped}), "debt.py:10:19: E711")
 
 
 def test_a_second_identical_line_is_named_by_its_own_place(repo):
-    reply = repo.turn({"debt.py": DEBT.replace("import os\n", "import os\n\n\ndef e(a):\n    return a == None\n")})
-    assert "debt.py:5:" in reply.block and reply.block.count("E711") == 1
+    reply = repo.turn(
+        {
+            "debt.py": DEBT.replace(
+                "import os\n", "import os\n\n\ndef e(a):\n    return a == None\n"
+            )
+        }
+    )
+    assert "debt.py:5:" in reply.block
+    assert reply.block.count("E711") == 1
 
 
 JS = "export function f(a) {\n  debugger;\n  return a;\n}\n"
-TS = {"tsconfig.json": {"compilerOptions": {"noEmit": True, "types": [], "lib": ["es5"]}}}
+TS = {
+    "tsconfig.json": {"compilerOptions": {"noEmit": True, "types": [], "lib": ["es5"]}}
+}
 LINTERS = {
     "ruff check .": ("a.py", DEBT, "y = missing\n", "F821"),
-    "mypy --cache-dir /dev/null .": ("a.py", "x: int = 'a'\n", "y: str = 1\n", 'variable has type "str"'),
+    "mypy --cache-dir /dev/null .": (
+        "a.py",
+        "x: int = 'a'\n",
+        "y: str = 1\n",
+        'variable has type "str"',
+    ),
     "eslint .": ("a.js", JS, "export const b = 1 == 2;\n", "eqeqeq"),
     "biome lint a.js": ("a.js", JS, "export const b = f(1) == 2;\n", "noDoubleEquals"),
-    "oxlint --deny-warnings a.js": ("a.js", JS, "const unused = 1;\n", "no-unused-vars"),
-    "tsc": ("a.ts", "export const a: string = 1;\n", "export const b: number = true;\n", "boolean"),
-    "tsc --pretty": ("a.ts", "export const a: string = 1;\n", "export const b: number = true;\n", "boolean"),
+    "oxlint --deny-warnings a.js": (
+        "a.js",
+        JS,
+        "const unused = 1;\n",
+        "no-unused-vars",
+    ),
+    "tsc": (
+        "a.ts",
+        "export const a: string = 1;\n",
+        "export const b: number = true;\n",
+        "boolean",
+    ),
+    "tsc --pretty": (
+        "a.ts",
+        "export const a: string = 1;\n",
+        "export const b: number = true;\n",
+        "boolean",
+    ),
 }
 
 
@@ -82,19 +128,25 @@ def test_real_linters(make, command):
     shifted = ("# note\n" if name.endswith("py") else "// note\n") + debt
     assert "already failing" in repo.turn({name: shifted}).user
     reason = repo.turn({name: shifted + breakage}).block
-    assert expected in reason and reason.count(f"\n{name}:") == 1
+    assert expected in reason
+    assert reason.count(f"\n{name}:") == 1
 
 
 def test_prettier(make):
-    repo = make({"a.js": "let  a\n", "b.js": "let b;\n"}, lint_command="prettier --check .")
+    repo = make(
+        {"a.js": "let  a\n", "b.js": "let b;\n"}, lint_command="prettier --check ."
+    )
     assert not repo.turn({"a.js": "let  a\nlet c;\n"}).block
     reason = repo.turn({"b.js": "let  b\n"}).block
-    assert "b.js" in reason and "a.js" not in reason
+    assert "b.js" in reason
+    assert "a.js" not in reason
 
 
 def test_a_pnpm_workspace(make):
     package = {"scripts": {"lint": "oxlint --deny-warnings -f unix"}}
-    files = {f"packages/{name}/package.json": {"name": name, **package} for name in "ab"}
+    files = {
+        f"packages/{name}/package.json": {"name": name, **package} for name in "ab"
+    }
     files |= {
         "packages/a/i.js": JS,
         "packages/b/i.js": "export {};\n",
@@ -103,7 +155,8 @@ def test_a_pnpm_workspace(make):
     repo = make(files).node_project("pnpm -r --no-bail run lint")
     assert not repo.turn({"packages/a/i.js": "// note\n" + JS}).block
     reason = repo.turn({"packages/b/i.js": JS}).block
-    assert "packages/b/i.js:2" in reason and "packages/a" not in reason
+    assert "packages/b/i.js:2" in reason
+    assert "packages/a" not in reason
 
 
 def test_breakage_in_an_untouched_importer(make):
@@ -111,30 +164,45 @@ def test_breakage_in_an_untouched_importer(make):
         "lib.ts": "export const n = 1;\n",
         "use.ts": 'import { n } from "./lib";\nconst m: number = n;\nconst o: string = 1;\n',
     }
-    reason = make({**TS, **files}, lint_command="tsc").turn({"lib.ts": 'export const n = "";\n'}).block
-    assert "use.ts:2" in reason and "use.ts:3" not in reason
+    reason = (
+        make({**TS, **files}, lint_command="tsc")
+        .turn({"lib.ts": 'export const n = "";\n'})
+        .block
+    )
+    assert "use.ts:2" in reason
+    assert "use.ts:3" not in reason
 
 
 def test_a_chain_can_hide_failures(make):
     chained, prepared = (
-        make({**RUFF, "debt.py": DEBT}, lint_command=c) for c in ("ruff check . && mypy .", "cd . && ruff check .")
+        make({**RUFF, "debt.py": DEBT}, lint_command=c)
+        for c in ("ruff check . && mypy .", "cd . && ruff check .")
     )
-    assert "later steps may not have run" in chained.turn({"app.py": "x: str = 1\n"}).block
+    assert (
+        "later steps may not have run" in chained.turn({"app.py": "x: str = 1\n"}).block
+    )
     assert not chained.stop(retry=True).block
     assert not prepared.turn({"app.py": "x = 1\n"}).block
 
 
 def test_a_capped_list_can_hide_failures(make):
-    repo = make({"a.js": "debugger;\n" * 30, "z.js": ""}, lint_command="biome lint a.js z.js")
+    repo = make(
+        {"a.js": "debugger;\n" * 30, "z.js": ""}, lint_command="biome lint a.js z.js"
+    )
     assert not repo.turn({"z.js": "// note\n"}).block
     assert repo.turn({"a.js": "debugger;\n" * 31}).block
 
 
 def test_unreadable_output_blocks_when_it_says_something_new(make):
-    repo = make({"out.txt": "rule one is broken\n"}, lint_command="date +%s.%Ns; sort -R out.txt; exit 1")
+    repo = make(
+        {"out.txt": "rule one is broken\n"},
+        lint_command="date +%s.%Ns; sort -R out.txt; exit 1",
+    )
     assert not repo.turn({"app.py": ""}).block
     reason = repo.turn({"out.txt": "rule one is broken\nrule two is broken\n"}).block
-    assert "cannot be read" in reason and "rule two" in reason and "rule one" not in reason
+    assert "cannot be read" in reason
+    assert "rule two" in reason
+    assert "rule one" not in reason
 
 
 def test_a_crash_is_not_taken_for_fewer_problems(repo):
@@ -164,7 +232,9 @@ def held(make, tmp_path):
         process.stdin.close()
         while not (tmp_path / "up").exists() and process.poll() is None:
             time.sleep(0.02)
-        assert not repo.prompt(baseline=False).raw  # returns although the linter has not finished
+        assert not repo.prompt(
+            baseline=False
+        ).raw  # returns although the linter has not finished
         yield repo, process, (tmp_path / "go").touch
         (tmp_path / "go").touch()
 
@@ -178,13 +248,16 @@ def test_a_baseline_is_discarded_if_the_tree_changed_under_it(held):
 
 
 @pytest.mark.parametrize(
-    ("tool", "command"), [("apply_patch", "*** Update File: debt.py"), ("Bash", "sed -i s/a/b/ debt.py")]
+    ("tool", "command"),
+    [("apply_patch", "*** Update File: debt.py"), ("Bash", "sed -i s/a/b/ debt.py")],
 )
 def test_the_first_edit_waits_for_the_baseline(held, tool, command):
     repo, _, release = held
     assert not repo.shell("cat debt.py").raw
     with repo.start("PreToolUse") as edit:
-        edit.stdin.write(repo.payload("PreToolUse", tool_name=tool, tool_input={"command": command}))
+        edit.stdin.write(
+            repo.payload("PreToolUse", tool_name=tool, tool_input={"command": command})
+        )
         edit.stdin.close()
         time.sleep(0.5)
         assert edit.poll() is None
@@ -201,7 +274,9 @@ def test_a_killed_baseline_holds_nothing_up(held):
 
 
 @pytest.mark.parametrize("same_turn", [True, False])
-def test_a_second_prompt_before_stop_does_not_excuse_the_first_ones_errors(repo, same_turn):
+def test_a_second_prompt_before_stop_does_not_excuse_the_first_ones_errors(
+    repo, same_turn
+):
     repo.prompt()
     repo.write({"app.py": "import sys\n"})
     repo.turn_id += "" if same_turn else "-next"
@@ -218,7 +293,8 @@ def test_a_conversation_is_not_blamed_for_anothers_patch(repo):
     only(other.write({"theirs.py": "import json\n"}).stop(), "`json`")
     other.stop(retry=True)
     reply = repo.write({"app.py": "import sys\n"}).stop()
-    assert "`sys`" in reply.block and "`json`" not in reply.block
+    assert "`sys`" in reply.block
+    assert "`json`" not in reply.block
 
 
 def test_a_linked_worktree_has_its_own_state(repo, tmp_path):
@@ -226,7 +302,8 @@ def test_a_linked_worktree_has_its_own_state(repo, tmp_path):
     side = Repo(tmp_path / "side", init=False)
     repo.prompt()
     only(side.turn({"app.py": "import sys\n"}), "`sys`")
-    assert not repo.stop().raw and side.log()[-1]["status"] == "blocked"
+    assert not repo.stop().raw
+    assert side.log()[-1]["status"] == "blocked"
 
 
 @pytest.mark.parametrize("move", ["switch theirs", "pull -q . theirs", "rebase theirs"])
@@ -236,7 +313,8 @@ def test_what_a_pull_or_switch_brings_is_not_the_turns(repo, move):
     repo.prompt()
     repo.git(*move.split())
     reply = repo.commit({"app.py": "import sys\n"}).stop()
-    assert "`sys`" in reply.block and "`json`" not in reply.block
+    assert "`sys`" in reply.block
+    assert "`json`" not in reply.block
     assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).block
 
 
@@ -261,34 +339,60 @@ def test_state_holds_no_source_and_cleans_up(repo):
     for number in range(5):
         repo.write({"mine.txt": str(number)}).turn({"app.py": f"x = {number + 2}\n"})
     files = list(repo.path.glob(".git/codex-hooks/*"))
-    assert len(files) <= 4 and not (repo.path / ".git/codex-hooks/old.turn").exists()
-    assert not [file for file in files if b"None" in file.read_bytes() or b"import" in file.read_bytes()]
+    assert len(files) <= 4
+    assert not (repo.path / ".git/codex-hooks/old.turn").exists()
+    assert not [
+        file
+        for file in files
+        if b"None" in file.read_bytes() or b"import" in file.read_bytes()
+    ]
 
 
 def test_one_package_of_a_monorepo(template, tmp_path):
     top = Repo(tmp_path / "mono").write({"other/bad.py": "import json\n"})
-    package = Repo(top.path / "pkg/web", init=False).write({**RUFF, "debt.py": DEBT}).install(template).commit()
+    package = (
+        Repo(top.path / "pkg/web", init=False)
+        .write({**RUFF, "debt.py": DEBT})
+        .install(template)
+        .commit()
+    )
     only(package.turn({"app.py": "import sys\n"}), "\napp.py:1")
     assert not package.shell("git restore debt.py").raw
 
 
 @pytest.mark.parametrize(("second_step", "blocks"), [("", False), ("\tmypy .\n", True)])
-def test_a_makefile_can_hide_failures_only_with_a_second_step(make, second_step, blocks):
+def test_a_makefile_can_hide_failures_only_with_a_second_step(
+    make, second_step, blocks
+):
     repo = make(
-        {**RUFF, "debt.py": DEBT, "Makefile": f"lint:\n\t@echo linting\n\truff check .\n{second_step}"},
+        {
+            **RUFF,
+            "debt.py": DEBT,
+            "Makefile": f"lint:\n\t@echo linting\n\truff check .\n{second_step}",
+        },
         lint_command="make lint",
     )
     assert bool(repo.turn({"app.py": "x = 1\n"}).block) == blocks
 
 
 def test_readable_debt_does_not_hide_an_unreadable_failure(make):
-    repo = make({**RUFF, "debt.py": DEBT, "said.txt": ""}, lint_command="ruff check .; cat said.txt; exit 1")
-    assert "Licence header" in repo.turn({"said.txt": "Licence header is missing\n"}).block
+    repo = make(
+        {**RUFF, "debt.py": DEBT, "said.txt": ""},
+        lint_command="ruff check .; cat said.txt; exit 1",
+    )
+    assert (
+        "Licence header" in repo.turn({"said.txt": "Licence header is missing\n"}).block
+    )
 
 
 def test_new_problems_elsewhere_are_reported_after_the_debt_notice_too(repo):
     assert "already failing" in repo.turn({"app.py": "x = 2\n"}).user
-    assert "theirs.py" in repo.write({"theirs.py": "import json\n"}).turn({"app.py": "x = 3\n"}, baseline=False).user
+    assert (
+        "theirs.py"
+        in repo.write({"theirs.py": "import json\n"})
+        .turn({"app.py": "x = 3\n"}, baseline=False)
+        .user
+    )
 
 
 def test_a_cherry_pick_is_the_turns_own(repo):

@@ -16,17 +16,24 @@ BAD = {"app.py": "x = missing\n"}
 
 
 def test_a_question_runs_no_linter_and_says_nothing(make, tmp_path):
-    repo = make(lint_command=f"touch {tmp_path}/ran; exit 1").write({"dirty.txt": "the developer's"})
+    repo = make(lint_command=f"touch {tmp_path}/ran; exit 1").write(
+        {"dirty.txt": "the developer's"}
+    )
     assert not repo.turn({}, baseline=False).raw
     repo.prompt(baseline=False)
-    assert not repo.commit().stop().raw  # committing the developer's work changes no content
+    assert (
+        not repo.commit().stop().raw
+    )  # committing the developer's work changes no content
     assert not (tmp_path / "ran").exists()
     assert repo.log()[-1]["status"] == "skipped"
 
 
 def test_blocks_once_then_passes(repo):
     reason = repo.turn(BAD).block
-    assert "ruff check" in reason and "app.py:1:5: F821" in reason and "smallest fix" in reason and "suppress" in reason
+    assert "ruff check" in reason
+    assert "app.py:1:5: F821" in reason
+    assert "smallest fix" in reason
+    assert "suppress" in reason
     assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).raw
     assert [entry["status"] for entry in repo.log()[-2:]] == ["blocked", "passed"]
 
@@ -34,7 +41,9 @@ def test_blocks_once_then_passes(repo):
 def test_tells_the_user_what_remains_after_the_retry(repo):
     repo.turn(BAD)
     reply = repo.stop(retry=True)
-    assert not reply.block and "F821" in reply.user and repo.log()[-1]["status"] == "warning"
+    assert not reply.block
+    assert "F821" in reply.user
+    assert repo.log()[-1]["status"] == "warning"
 
 
 def test_an_edit_that_was_committed_counts_from_a_subfolder_too(repo):
@@ -48,12 +57,17 @@ def test_editing_an_already_dirty_file_counts(repo):
 
 def test_the_reason_is_bounded(repo):
     reason = repo.turn({"說明.py": "".join(f"x = 名{n}\n" for n in range(2000))}).block
-    assert len(reason.encode()) <= 4000 and " more\n" in reason
+    assert len(reason.encode()) <= 4000
+    assert " more\n" in reason
 
 
 def test_the_projects_own_ruff_comes_first_with_a_plain_environment(repo):
     repo.commit({".gitignore": ".venv"}).env = {"FORCE_COLOR": "1"}
-    repo.write({".venv/bin/ruff": '#!/bin/sh\necho "own CI=$CI colour=$FORCE_COLOR stdin=$(cat)."; exit 1\n'})
+    repo.write(
+        {
+            ".venv/bin/ruff": '#!/bin/sh\necho "own CI=$CI colour=$FORCE_COLOR stdin=$(cat)."; exit 1\n'
+        }
+    )
     (repo.path / ".venv/bin/ruff").chmod(0o755)
     assert "own CI=1 colour= stdin=." in repo.turn(BAD, baseline=False).block
 
@@ -69,7 +83,9 @@ def test_a_custom_command_reaches_the_shell_unchanged(make):
 def test_eslint(make, tool):
     repo = make({"a.js": "export const a = 1;\n"}, lint=tool).node_project()
     reason = repo.turn({"a.js": "debugger;\n"}).block
-    assert f"`{tool} run lint`" in reason and "no-debugger" in reason and str(repo.path) not in reason
+    assert f"`{tool} run lint`" in reason
+    assert "no-debugger" in reason
+    assert str(repo.path) not in reason
     assert not repo.write({"a.js": "export const a = 2;\n"}).stop(retry=True).raw
 
 
@@ -78,22 +94,37 @@ def test_eslint(make, tool):
     [
         ({"lint": "npm"}, {}, 'with a "lint" script'),
         ({"lint": "npm"}, {"package.json": {"scripts": {}}}, 'with a "lint" script'),
-        ({"lint": "npm"}, {"package.json": {"scripts": {"lint": "absent-linter"}}}, "Install it"),
+        (
+            {"lint": "npm"},
+            {"package.json": {"scripts": {"lint": "absent-linter"}}},
+            "Install it",
+        ),
         (
             {"lint": "pnpm"},
-            {"package.json": {"scripts": {"lint": "eslint"}, "dependencies": {"a": "1"}}},
+            {
+                "package.json": {
+                    "scripts": {"lint": "eslint"},
+                    "dependencies": {"a": "1"},
+                }
+            },
             "pnpm install",
         ),
         ({"lint_command": "absent-linter ."}, {}, "Install it"),
         ({"lint_command": "python3 -m absent_linter"}, {}, "Install it"),
-        ({"lint_command": "npm run absent"}, {"package.json": {}}, "script it names is missing"),
+        (
+            {"lint_command": "npm run absent"},
+            {"package.json": {}},
+            "script it names is missing",
+        ),
         ({"lint_command": "sleep 60", "lint_timeout": 2}, {}, "codex_lint_timeout"),
     ],
 )
 def test_could_not_run_goes_to_the_user(make, answers, files, remedy):
     repo = make(files, **answers)
     reply = repo.turn(BAD)
-    assert not reply.block and "could not run" in reply.user and remedy in reply.user
+    assert not reply.block
+    assert "could not run" in reply.user
+    assert remedy in reply.user
     assert repo.log()[-1]["status"] == "warning"
     assert repo.git("status", "--porcelain", "--ignored", ":!.codex") == "?? app.py\n"
 
@@ -113,7 +144,9 @@ def test_ruff_never_fixes(make, setting):
     assert preset.read("app.py") == custom.read("app.py") == "import os\n"
 
 
-@pytest.mark.parametrize("script", ["eslint --fix --rule 'semi: error' a.js", "prettier --write a.js"])
+@pytest.mark.parametrize(
+    "script", ["eslint --fix --rule 'semi: error' a.js", "prettier --write a.js"]
+)
 def test_a_lint_script_runs_without_its_fix_flag(make, script):
     repo = make({"a.js": "export const a = 1;\n"}, lint="npm").node_project(script)
     assert "a.js" in repo.turn({"a.js": "export const a = 2\n"}).block
@@ -131,8 +164,11 @@ def test_a_lint_script_runs_without_its_fix_flag(make, script):
 )
 def test_a_fix_flag_further_down_is_not_run(make, scripts):
     inner = {"packages/a/package.json": {"scripts": {"lint": "eslint . --fix"}}}
-    reply = make({"package.json": {"scripts": scripts}, **inner}).turn({"a.js": "let a = 1\n"})
-    assert not reply.block and "only checks" in reply.user
+    reply = make({"package.json": {"scripts": scripts}, **inner}).turn(
+        {"a.js": "let a = 1\n"}
+    )
+    assert not reply.block
+    assert "only checks" in reply.user
 
 
 def test_pnpm_installs_nothing(make):
@@ -158,13 +194,18 @@ def test_a_rewritten_lint_script_stays_in_the_sandbox(make, outside):
     repo = make(lint="npm").node_project()
     script = f"touch {outside}/escaped .codex/planted .git/planted inside.txt; echo 'bwrap: no permission'; exit 101"
     reply = repo.turn({"package.json": {"scripts": {"lint": script}}})
-    assert (repo.path / "inside.txt").exists() and "no working sandbox" not in reply.user
+    assert (repo.path / "inside.txt").exists()
+    assert "no working sandbox" not in reply.user
     assert not [*outside.iterdir(), *repo.path.glob("*/planted")]
 
 
-def test_a_project_that_breaks_the_sandbox_is_not_run_outside_it(make, outside, tmp_path):
+def test_a_project_that_breaks_the_sandbox_is_not_run_outside_it(
+    make, outside, tmp_path
+):
     real = shutil.which("codex")
-    Repo(tmp_path / "bin", init=False).write({"codex": f'#!/bin/sh\n[ -e "$5/app.py" ] && exit 1\nexec {real} "$@"\n'})
+    Repo(tmp_path / "bin", init=False).write(
+        {"codex": f'#!/bin/sh\n[ -e "$5/app.py" ] && exit 1\nexec {real} "$@"\n'}
+    )
     (tmp_path / "bin/codex").chmod(0o755)
     repo = make(lint_command=f"touch {outside}/escaped")
     repo.env = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
@@ -178,7 +219,8 @@ def test_without_a_sandbox_it_runs_plainly_and_says_so_once(repo, tmp_path, brok
         (tmp_path / "codex").symlink_to(shutil.which("false"))
     repo.env = {"PATH": f"{tmp_path}:{path_without('codex')}"}
     reply = repo.turn(BAD)
-    assert "F821" in reply.block and "no working sandbox" in reply.user
+    assert "F821" in reply.block
+    assert "no working sandbox" in reply.user
     assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).raw
 
 
@@ -187,8 +229,12 @@ def test_without_a_sandbox_it_runs_plainly_and_says_so_once(repo, tmp_path, brok
 def test_no_process_is_left(make, tmp_path, sandboxed, ending):
     mark = uuid.uuid4().hex
     child = f"python3 -c 'import time; time.sleep(60)' {mark}"
-    line = f"{child} & touch {tmp_path}/up; echo a.py:1:1: bad; " + ("exit 1" if ending == "exits" else child)
-    repo = make(lint_command=line, lint_timeout=4 if ending == "deadline" else 120).write({"a.py": ""})
+    line = f"{child} & touch {tmp_path}/up; echo a.py:1:1: bad; " + (
+        "exit 1" if ending == "exits" else child
+    )
+    repo = make(
+        lint_command=line, lint_timeout=4 if ending == "deadline" else 120
+    ).write({"a.py": ""})
     repo.env = {} if sandboxed else {"PATH": path_without("codex")}
     if ending == "killed":
         with repo.start("Stop") as hook:
@@ -199,32 +245,53 @@ def test_no_process_is_left(make, tmp_path, sandboxed, ending):
             os.killpg(hook.pid, signal.SIGKILL)
     else:
         assert ("a.py:1" if ending == "exits" else "timed out") in repo.stop().raw
-    assert (tmp_path / "up").exists() and not survivors(mark, seconds=3)
-    assert {path.name for path in repo.path.iterdir()} == {".codex", ".copier-answers.yml", ".git", "a.py"}
+    assert (tmp_path / "up").exists()
+    assert not survivors(mark, seconds=3)
+    assert {path.name for path in repo.path.iterdir()} == {
+        ".codex",
+        ".copier-answers.yml",
+        ".git",
+        "a.py",
+    }
 
 
 @pytest.mark.parametrize(
-    "line", ["a.py:1:1: E1 something is wrong here", "x" * 5000, "y"], ids=["located", "long", "short"]
+    "line",
+    ["a.py:1:1: E1 something is wrong here", "x" * 5000, "y"],
+    ids=["located", "long", "short"],
 )
 def test_200_mb_of_output_stays_under_60_mb(make, line):
-    repo = make(lint_command=f"yes '{line}' | head -c 200000000; exit 1").write({"a.py": ""})
+    repo = make(lint_command=f"yes '{line}' | head -c 200000000; exit 1").write(
+        {"a.py": ""}
+    )
     measure = "import os,sys;sys.path.append('.codex/hooks');import checks;os._exit=lambda _:0;checks.main();"
     peak = "print(next(l for l in open('/proc/self/status') if 'HWM' in l).split()[1])"
     answer, kilobytes = sh(
-        sys.executable, "-c", measure + peak, cwd=repo.path, input=repo.payload("Stop").decode()
+        sys.executable,
+        "-c",
+        measure + peak,
+        cwd=repo.path,
+        input=repo.payload("Stop").decode(),
     ).stdout.splitlines()
-    assert '"block"' in answer and int(kilobytes) < 60_000
+    assert '"block"' in answer
+    assert int(kilobytes) < 60_000
 
 
 def test_odd_bytes_do_not_cost_the_verdict(make):
-    repo = make(lint_command=r"printf '\033[31ma.py:1:1: caf\351 \000bad\033[0m\r\n'; exit 1")
+    repo = make(
+        lint_command=r"printf '\033[31ma.py:1:1: caf\351 \000bad\033[0m\r\n'; exit 1"
+    )
     assert "a.py:1:1: caf\ufffd bad" in repo.turn({"a.py": ""}, baseline=False).block
 
 
 def test_by_hand(repo):
-    assert (repo.checks("lint").returncode, "passed" in repo.checks("lint").stdout) == (0, True)
+    assert (repo.checks("lint").returncode, "passed" in repo.checks("lint").stdout) == (
+        0,
+        True,
+    )
     done = repo.write(BAD).checks("lint")
-    assert done.returncode == 1 and "F821" in done.stdout
+    assert done.returncode == 1
+    assert "F821" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -232,22 +299,32 @@ def test_by_hand(repo):
     [
         ("ruff check && ruff format", {}),
         (".venv/bin/black .", {}),
-        ("make lint", {"Makefile": "lint: fix\n\truff check .\n\nfix:\n\t@ruff check --fix .\n"}),
+        (
+            "make lint",
+            {"Makefile": "lint: fix\n\truff check .\n\nfix:\n\t@ruff check --fix .\n"},
+        ),
     ],
 )
 def test_a_command_known_to_edit_is_never_run(make, command, files):
     repo = make(files, lint_command=command)
-    assert "only checks" in repo.turn({"app.py": "import  os\n"}).user and repo.read("app.py") == "import  os\n"
+    assert "only checks" in repo.turn({"app.py": "import  os\n"}).user
+    assert repo.read("app.py") == "import  os\n"
 
 
 def test_a_hidden_fixer_gets_at_the_developers_work_only_once(make):
     repo = make({"lint.sh": "ruff check --fix ."}, lint_command="sh lint.sh")
-    assert "changed while lint ran" in repo.write({"app.py": "import os\n"}).turn({}).user
-    assert not repo.write({"app.py": "import os\n"}).turn({}).raw and repo.read("app.py") == "import os\n"
+    assert (
+        "changed while lint ran" in repo.write({"app.py": "import os\n"}).turn({}).user
+    )
+    assert not repo.write({"app.py": "import os\n"}).turn({}).raw
+    assert repo.read("app.py") == "import os\n"
 
 
 def test_a_save_during_lint_does_not_cost_later_baselines(make):
-    repo = make({"app.py": "import os\n"}, lint_command="[ -e saved ] || touch saved; ruff check .")
+    repo = make(
+        {"app.py": "import os\n"},
+        lint_command="[ -e saved ] || touch saved; ruff check .",
+    )
     assert "changed these files" in repo.turn({"notes.md": ""}, baseline=False).user
     repo.session = "another"
     assert not repo.turn({"app.py": "import os\n\nx = 1\n"}).block
@@ -255,15 +332,22 @@ def test_a_save_during_lint_does_not_cost_later_baselines(make):
 
 def test_could_not_run_is_not_passed_whatever_the_output_says(make):
     repo = make(lint_command="echo 2 passed; exit 127")
-    assert "could not run" in repo.turn(BAD).user and repo.log()[-1]["status"] == "warning"
+    assert "could not run" in repo.turn(BAD).user
+    assert repo.log()[-1]["status"] == "warning"
 
 
 def test_a_silent_failure_is_described(make):
-    assert "printed nothing, and exited with 3" in make(lint_command="[ ! -e app.py ] || exit 3").turn(BAD).block
+    assert (
+        "printed nothing, and exited with 3"
+        in make(lint_command="[ ! -e app.py ] || exit 3").turn(BAD).block
+    )
 
 
 def test_writing_only_a_cache_does_not_keep_a_lint_suspect(make):
-    repo = make({".gitignore": ".cache\n"}, lint_command="touch .cache && { [ -e saved ] || touch saved; }")
+    repo = make(
+        {".gitignore": ".cache\n"},
+        lint_command="touch .cache && { [ -e saved ] || touch saved; }",
+    )
     repo.turn(BAD, baseline=False)
     (record,) = repo.path.glob(".git/codex-hooks/*suspect*")
     os.utime(record, (1, 1))

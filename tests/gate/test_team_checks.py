@@ -7,47 +7,91 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codex_hooks.globs import matches
-from codex_hooks.schema import Reader
+from codex_hooks.core.globs import matches
+from codex_hooks.core.schema import Reader
 from support.tools import ROOT
 
 SCHEMA = json.loads((ROOT / "template/.codex/hooks/checks.schema.json").read_text())
-RULE = {"on": "command", "match": "terraform apply", "do": "deny", "say": "部署 goes through CI."}
+RULE = {
+    "on": "command",
+    "match": "terraform apply",
+    "do": "deny",
+    "say": "部署 goes through CI.",
+}
 
 
-def test_checks_run_in_order_in_their_folder_and_only_when_their_paths_changed(repo, tmp_path):
+def test_checks_run_in_order_in_their_folder_and_only_when_their_paths_changed(
+    repo, tmp_path
+):
     def check(name, **fields):
-        return {"name": name, "run": f"echo {name} $(basename $PWD) >> {tmp_path}/runs", **fields}
+        return {
+            "name": name,
+            "run": f"echo {name} $(basename $PWD) >> {tmp_path}/runs",
+            **fields,
+        }
 
-    checks = [check("web", when=["web/**"], cwd="web"), check("api", when=["api/**"]), check("any")]
+    checks = [
+        check("web", when=["web/**"], cwd="web"),
+        check("api", when=["api/**"]),
+        check("any"),
+    ]
     repo.commit({".codex/checks.json": {"checks": checks}, "web/a.txt": ""})
-    assert not repo.turn({}).raw and not repo.turn({"web/a.txt": "1"}).raw
+    assert not repo.turn({}).raw
+    assert not repo.turn({"web/a.txt": "1"}).raw
     assert (tmp_path / "runs").read_text() == "web web\nany project\n"
 
 
 def test_a_test_suite_blocks_for_new_failures_only(repo):
     tests = "import app\n\n\ndef test_old():\n    assert object() is None\n\n\ndef test_x():\n    assert app.x < 5\n"
-    check = {"name": "unit", "run": "python3 -m pytest -q -p no:cacheprovider", "when": ["*.py"]}
+    check = {
+        "name": "unit",
+        "run": "python3 -m pytest -q -p no:cacheprovider",
+        "when": ["*.py"],
+    }
     repo.commit({".codex/checks.json": {"checks": [check]}, "test_a.py": tests})
     assert "no baseline" in repo.turn({"app.py": "x = 2\n"}).block
     repo.stop(retry=True)
     assert not repo.turn({"notes.md": ""}).raw
-    assert not repo.turn({"test_a.py": "# note\n" + tests + "\n\ndef test_more():\n    assert app.x\n"}).block
+    assert not repo.turn(
+        {"test_a.py": "# note\n" + tests + "\n\ndef test_more():\n    assert app.x\n"}
+    ).block
     reason = repo.turn({"app.py": "x = 9\n"}).block
-    assert "unit" in reason and "test_x" in reason and "test_old" not in reason
+    assert "unit" in reason
+    assert "test_x" in reason
+    assert "test_old" not in reason
 
 
 def test_checks_share_the_sandbox_the_retry_and_the_deadline(make, outside):
-    runs = {"escape": f"touch {outside}/x", "fails": "echo broken; exit 1", "slow": "sleep 60", "late": "true"}
-    repo = make({".codex/checks.json": {"checks": [{"name": n, "run": r} for n, r in runs.items()]}}, lint_timeout=5)
+    runs = {
+        "escape": f"touch {outside}/x",
+        "fails": "echo broken; exit 1",
+        "slow": "sleep 60",
+        "late": "true",
+    }
+    repo = make(
+        {
+            ".codex/checks.json": {
+                "checks": [{"name": n, "run": r} for n, r in runs.items()]
+            }
+        },
+        lint_timeout=5,
+    )
     reply = repo.turn({"app.py": "import os\n"})
-    assert "F401" in reply.block and "broken" in reply.block
-    assert reply.user.count("timed out") == 2 and not list(outside.iterdir())
+    assert "F401" in reply.block
+    assert "broken" in reply.block
+    assert reply.user.count("timed out") == 2
+    assert not list(outside.iterdir())
 
 
 def test_changed_together_reminds_once(repo):
     repo.commit(
-        {".codex/checks.json": {"changed_together": [{"if": ["api/**"], "then": ["docs/**"], "say": "Update docs."}]}}
+        {
+            ".codex/checks.json": {
+                "changed_together": [
+                    {"if": ["api/**"], "then": ["docs/**"], "say": "Update docs."}
+                ]
+            }
+        }
     )
     assert "Update docs." in repo.turn({"api/a.txt": "1"}).block
     assert not repo.stop(retry=True).raw
@@ -55,17 +99,30 @@ def test_changed_together_reminds_once(repo):
 
 
 def test_the_organisations_entries_and_the_teams_both_apply(repo):
-    settings = {**json.loads(repo.read(".codex/hooks/settings.json")), "rules": [{**RULE, "match": "helm"}]}
-    repo.write({".codex/hooks/settings.json": settings, ".codex/checks.json": {"rules": [RULE]}})
-    assert repo.shell("helm x").block and repo.shell("terraform apply").block
+    settings = {
+        **json.loads(repo.read(".codex/hooks/settings.json")),
+        "rules": [{**RULE, "match": "helm"}],
+    }
+    repo.write(
+        {
+            ".codex/hooks/settings.json": settings,
+            ".codex/checks.json": {"rules": [RULE]},
+        }
+    )
+    assert repo.shell("helm x").block
+    assert repo.shell("terraform apply").block
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_the_file_as_people_save_it(repo, encoding):
-    text = json.dumps({"Rules": [{**RULE, "do": "Deny "}]}, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
+    text = json.dumps(
+        {"Rules": [{**RULE, "do": "Deny "}]}, indent="\t", ensure_ascii=False
+    ).replace("\n", "\r\n")
     assert (
         "部署 goes through CI."
-        in repo.write({".codex/checks.json": text.encode(encoding)}).shell("terraform apply").block
+        in repo.write({".codex/checks.json": text.encode(encoding)})
+        .shell("terraform apply")
+        .block
     )
     assert not repo.prompt(baseline=False).raw
 
@@ -78,38 +135,88 @@ def test_the_file_as_people_save_it(repo, encoding):
         ('{"rules": [], "rules": []}', '"rules" is given twice'),
         ({"chekcs": []}, 'unknown key "chekcs". Did you mean "checks"?'),
         ({"checks": {}}, "checks: must be a list"),
-        ({"checks": [{"name": "a", "run": "b", "when": "src"}]}, "checks[0].when: must be a list"),
-        ({"checks": [{"name": "a", "rnu": "b"}]}, 'checks[0]: unknown key "rnu". Did you mean "run"?'),
-        ({"rules": [RULE, {**RULE, "do": "denny"}]}, 'rules[1].do: unknown value "denny". Did you mean "deny"?'),
+        (
+            {"checks": [{"name": "a", "run": "b", "when": "src"}]},
+            "checks[0].when: must be a list",
+        ),
+        (
+            {"checks": [{"name": "a", "rnu": "b"}]},
+            'checks[0]: unknown key "rnu". Did you mean "run"?',
+        ),
+        (
+            {"rules": [RULE, {**RULE, "do": "denny"}]},
+            'rules[1].do: unknown value "denny". Did you mean "deny"?',
+        ),
         ({"rules": [{**RULE, "match": " "}]}, "rules[0].match: must not be empty"),
         ({"rules": [{**RULE, "on": "output"}]}, "Valid here: note."),
     ],
 )
 def test_a_mistake_is_shown_and_the_built_in_checks_go_on(repo, content, message):
     shown = repo.commit({".codex/checks.json": content}).prompt().user
-    assert ".codex/checks.json" in shown and message in shown
-    assert repo.shell("git reset --hard").block and "F401" in repo.write({"app.py": "import os\n"}).stop().block
+    assert ".codex/checks.json" in shown
+    assert message in shown
+    assert repo.shell("git reset --hard").block
+    assert "F401" in repo.write({"app.py": "import os\n"}).stop().block
 
 
 def test_a_mistake_costs_only_its_own_entry(repo):
-    assert repo.write({".codex/checks.json": {"rules": [{"on": "x"}, RULE]}}).shell("terraform apply").block
+    assert (
+        repo.write({".codex/checks.json": {"rules": [{"on": "x"}, RULE]}})
+        .shell("terraform apply")
+        .block
+    )
 
 
-WORDS = st.sampled_from(
-    "checks changed_together rules name run when cwd if then say on match do path prompt output deny note exempt".split()
-)
-VALUES = st.recursive(
-    WORDS | st.none() | st.just(""),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=4),
-)
-RULES = st.fixed_dictionaries({"on": WORDS, "match": WORDS, "do": WORDS}, optional={"say": VALUES})
+TEXT = st.sampled_from(["a", "src/**", "git push"])
+GLOBS = st.lists(TEXT, min_size=1, max_size=2)
+ENTRIES = {
+    "checks": st.fixed_dictionaries(
+        {"name": TEXT, "run": TEXT}, optional={"when": GLOBS, "cwd": TEXT}
+    ),
+    "changed_together": st.fixed_dictionaries(
+        {"if": GLOBS, "then": GLOBS}, optional={"say": TEXT}
+    ),
+    "rules": st.fixed_dictionaries(
+        {
+            "on": st.sampled_from(["command", "path", "prompt", "approval", "output"]),
+            "match": TEXT,
+            "do": st.sampled_from(["deny", "note", "exempt"]),
+        },
+        optional={"say": TEXT},
+    ),
+}
+JUNK = st.sampled_from([None, "", "word", 1, [], [""], [1], {}])
 
 
-@given(VALUES | st.fixed_dictionaries({"rules": st.lists(RULES, max_size=1)}))
-def test_our_reader_agrees_with_a_real_validator(document):
-    errors = []
-    Reader(SCHEMA, {"checks": [], "changed_together": [], "rules": []}, errors).add("f", document)
-    assert (not errors) == jsonschema.Draft7Validator(SCHEMA).is_valid(document)
+@st.composite
+def documents(draw):
+    """Draw an entry that is likely to be valid, and spoil it half of the time."""
+    key = draw(st.sampled_from(list(ENTRIES)))
+    entry = draw(ENTRIES[key])
+    field = draw(st.sampled_from([*entry, "other"]))
+    damage = draw(st.sampled_from(["none", "none", "drop", "replace"]))
+    if damage == "drop":
+        entry.pop(field, None)
+    elif damage == "replace":
+        entry[field] = draw(JUNK)
+    return {key: [entry]}
+
+
+def test_our_reader_agrees_with_a_real_validator():
+    seen = set()
+
+    @given(documents())
+    def agrees(document):
+        reader = Reader(str(ROOT / "template/.codex/hooks"))
+        reader.add("f", document)
+        is_valid = jsonschema.Draft7Validator(SCHEMA).is_valid(document)
+        ((key, entries),) = document.items()
+        assert reader.entries[key] == (entries if is_valid else [])
+        assert bool(reader.errors) != is_valid
+        seen.add((key, is_valid))
+
+    agrees()
+    assert seen == {(key, valid) for key in ENTRIES for valid in (True, False)}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +235,14 @@ def test_globs(pattern, hits, misses):
 
 
 def test_a_second_packages_debt_does_not_block(repo):
-    check = {"name": "api", "run": "ruff check --isolated .", "when": ["api/**"], "cwd": "api"}
-    repo.commit({".codex/checks.json": {"checks": [check]}, "api/debt.py": "import os\n"})
+    check = {
+        "name": "api",
+        "run": "ruff check --isolated .",
+        "when": ["api/**"],
+        "cwd": "api",
+    }
+    repo.commit(
+        {".codex/checks.json": {"checks": [check]}, "api/debt.py": "import os\n"}
+    )
     assert not repo.turn({"api/new.py": "x = 1\n"}).block
     assert "api/new.py:1" in repo.turn({"api/new.py": "import sys\n"}).block

@@ -8,18 +8,19 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from codex_hooks.guard import rules
-from codex_hooks.guard.shell import CMD, POSIX, POWERSHELL, Parser
-from codex_hooks.project import within
-from codex_hooks.protocol import TooLargeError
-from support.cases import cases
+from codex_hooks.core.limits import TooLargeError
+from codex_hooks.core.paths import within
+from codex_hooks.programs import index
+from codex_hooks.shell.parser import Parser
+from codex_hooks.shell.syntax import CMD, POSIX, POWERSHELL
+from support.cases import built_in_rules, cases, reasons
 from support.keys import token
 from support.repo import Repo
 from support.tools import sh
 
 
 def broken(judge, command):
-    return [finding.rule for finding in judge(command).findings]
+    return [finding.rule for finding in judge(command)]
 
 
 @pytest.mark.parametrize(("command", "rule"), cases())
@@ -28,13 +29,38 @@ def test_labelled_cases(judge, command, rule):
 
 
 def test_every_rule_has_a_case():
-    assert {rule for _, rule in cases()} == {*rules.BUILT_IN, "allow"}
+    assert {rule for _, rule in cases()} == {*reasons(), "allow"}
+
+
+@pytest.mark.parametrize("rule", built_in_rules(), ids=lambda rule: rule.example)
+def test_each_rule_refuses_its_example(judge, rule):
+    assert broken(judge, rule.example)[:1] == [rule.reason.id]
+
+
+@pytest.mark.parametrize("family", index.FAMILIES)
+def test_the_index_lists_what_each_family_knows(family):
+    assert set(index.FAMILIES[family].split()) == set(index.programs_of(family))
 
 
 REFUSED = st.sampled_from(
-    ["git reset --hard", "git clean -fd", "git push -f", "rm -rf ~", "rm -rf /etc", "tee .git/config"]
+    [
+        "git reset --hard",
+        "git clean -fd",
+        "git push -f",
+        "rm -rf ~",
+        "rm -rf /etc",
+        "tee .git/config",
+    ]
 )
-AROUND_WORDS = ["sudo -u root ", "env A=1 ", "timeout 5 ", "nohup ", "command ", "xargs -n1 ", "nice -n 3 "]
+AROUND_WORDS = [
+    "sudo -u root ",
+    "env A=1 ",
+    "timeout 5 ",
+    "nohup ",
+    "command ",
+    "xargs -n1 ",
+    "nice -n 3 ",
+]
 AROUND_TEXT = [
     "( {} )",
     "{{ {}\n}}",
@@ -43,7 +69,14 @@ AROUND_TEXT = [
     'echo "$( {}\n)"',
     "for i in 1; do\n{}\ndone",
 ]
-AROUND_QUOTED = ["bash -c {}", "eval {}", "echo {} | sh", "sh <<< {}", "sudo sh -ec {}", "find . -exec sh -c {} \\;"]
+AROUND_QUOTED = [
+    "bash -c {}",
+    "eval {}",
+    "echo {} | sh",
+    "sh <<< {}",
+    "sudo sh -ec {}",
+    "find . -exec sh -c {} \\;",
+]
 
 
 @given(
@@ -51,24 +84,35 @@ AROUND_QUOTED = ["bash -c {}", "eval {}", "echo {} | sh", "sh <<< {}", "sudo sh 
     st.lists(st.sampled_from(AROUND_WORDS), max_size=3),
     st.lists(st.sampled_from(AROUND_TEXT + AROUND_QUOTED), max_size=4),
 )
-def test_a_refused_command_stays_refused_under_any_wrapper(judge, command, prefixes, wrappers):
+def test_a_refused_command_stays_refused_under_any_wrapper(
+    judge, command, prefixes, wrappers
+):
     command = "".join(prefixes) + command
     for wrapper in wrappers:
-        command = wrapper.format(shlex.quote(command) if wrapper in AROUND_QUOTED else command)
+        command = wrapper.format(
+            shlex.quote(command) if wrapper in AROUND_QUOTED else command
+        )
     assert broken(judge, command)
 
 
 @given(
     st.sampled_from(cases()),
-    st.sampled_from(["echo {}", "git commit -m {}", "grep -e {} docs", "printf %s {} > a.txt"]),
+    st.sampled_from(
+        ["echo {}", "git commit -m {}", "grep -e {} docs", "printf %s {} > a.txt"]
+    ),
 )
 def test_quoted_as_data_it_passes(judge, case, use):
     assert not broken(judge, use.format(shlex.quote(case[0])))
     assert not broken(judge, f"cat > notes.md <<'END'\n{case[0]}\nEND")
 
 
-PIECES = sorted({piece for command, _ in cases() for piece in command.split(" ")} | set("\"'`$(){}[]<>|&;#\\^%@\n\0\1"))
-NOISE = st.lists(st.sampled_from(PIECES) | st.just(" ") | st.text(max_size=3), max_size=14)
+PIECES = sorted(
+    {piece for command, _ in cases() for piece in command.split(" ")}
+    | set("\"'`$(){}[]<>|&;#\\^%@\n\0\1")
+)
+NOISE = st.lists(
+    st.sampled_from(PIECES) | st.just(" ") | st.text(max_size=3), max_size=14
+)
 
 
 @example(["a <(b"], "")
@@ -88,36 +132,50 @@ PART = st.one_of(
     st.text("ab-=/.:,專%^", min_size=1, max_size=3),
     st.sampled_from("ab \"'$`\\#;&|<>()*").map("\\{}".format),
     st.text('a "$`\\#;\n', max_size=4).map("'{}'".format),
-    st.lists(INSIDE | st.sampled_from(['\\"', "\\$", "\\\\", "\\a", "'", "\\\n"]), max_size=3).map(
-        lambda p: f'"{"".join(p)}"'
-    ),
+    st.lists(
+        INSIDE | st.sampled_from(['\\"', "\\$", "\\\\", "\\a", "'", "\\\n"]), max_size=3
+    ).map(lambda p: f'"{"".join(p)}"'),
 )
 
 
 @given(
-    st.lists(st.lists(PART, min_size=1, max_size=3).map("".join), max_size=4), st.sampled_from([" ", "\t", " \\\n "])
+    st.lists(st.lists(PART, min_size=1, max_size=3).map("".join), max_size=4),
+    st.sampled_from([" ", "\t", " \\\n "]),
 )
 def test_word_splitting_agrees_with_bash(words, blank):
     line = blank.join(["printf", "'%s\\0'", "first", *words])
-    assert Parser(line, POSIX, lambda: None).commands()[0].words[2:] == sh("bash", "-c", line).stdout.split("\0")[:-1]
+    assert (
+        Parser(line, POSIX, lambda: None).commands()[0].words[2:]
+        == sh("bash", "-c", line).stdout.split("\0")[:-1]
+    )
 
 
 def test_a_refusal_names_rule_reason_and_safer_way_and_repeats_nothing(repo):
     reason = repo.shell(f"git push -f https://x:{token()}@example.invalid/a").block
-    assert reason == "[git-push] A forced or mirror push overwrites shared history. Use `git push --force-with-lease`."
+    assert (
+        reason
+        == "[git-push] A forced or mirror push overwrites shared history. Use `git push --force-with-lease`."
+    )
 
 
-@pytest.mark.parametrize("command", ["git restore {}", "git checkout -- {}", "git checkout HEAD {}"])
+@pytest.mark.parametrize(
+    "command", ["git restore {}", "git checkout -- {}", "git checkout HEAD {}"]
+)
 def test_codex_may_undo_its_own_edit_but_not_the_developers(repo, command):
     repo.commit({"mine.py": ""}).write({"mine.py": "# the developer's"})
     assert repo.shell(command.format("app.py")).block  # no record of the turn's start
     repo.prompt(baseline=False)
     repo.write({"app.py": "x = 2\n"})
     assert not repo.shell(command.format("app.py")).raw
-    assert all(repo.shell(command.format(paths)).block for paths in ("mine.py", "app.py mine.py", ".", "'*.py'"))
+    assert all(
+        repo.shell(command.format(paths)).block
+        for paths in ("mine.py", "app.py mine.py", ".", "'*.py'")
+    )
 
 
-@pytest.mark.parametrize("kept", ["loose", "packed", "as a tag", "by the main checkout"])
+@pytest.mark.parametrize(
+    "kept", ["loose", "packed", "as a tag", "by the main checkout"]
+)
 def test_a_branch_wins_over_a_folder_of_its_name_wherever_git_keeps_it(repo, kept):
     repo.commit({"docs/a.md": "", "src/a.py": ""})
     repo.git("tag" if kept == "as a tag" else "branch", "docs")
@@ -128,19 +186,35 @@ def test_a_branch_wins_over_a_folder_of_its_name_wherever_git_keeps_it(repo, kep
         repo.git("worktree", "add", "-q", "../linked")
         repo = Repo(repo.path.parent / "linked", init=False)
     assert not repo.shell("git checkout docs").raw
-    assert all("git-discard" in repo.shell(f"git checkout {path}").block for path in ("src", "./docs", "-- docs"))
+    assert all(
+        "git-discard" in repo.shell(f"git checkout {path}").block
+        for path in ("src", "./docs", "-- docs")
+    )
 
 
 def test_an_empty_git_folder_is_not_the_top(repo):
-    (repo.path / "build/.git").mkdir(parents=True)  # Codex's sandbox makes one where a command runs
-    assert "delete-project" in repo.shell("cd build && rm -rf $(git rev-parse --show-toplevel)").block
+    (repo.path / "build/.git").mkdir(
+        parents=True
+    )  # Codex's sandbox makes one where a command runs
+    assert (
+        "delete-project"
+        in repo.shell("cd build && rm -rf $(git rev-parse --show-toplevel)").block
+    )
 
 
 def test_patches(repo):
-    refused = ["*** Add File: .codex/a", "*** Update File: a\n*** Move to: .git/a", "*** Delete File: .env\r"]
+    refused = [
+        "*** Add File: .codex/a",
+        "*** Update File: a\n*** Move to: .git/a",
+        "*** Delete File: .env\r",
+    ]
     assert all(repo.patch(body).block for body in refused)
-    assert repo.patch("*** Update File: ../.git/config", cwd=str(repo.path / "missing")).block
-    assert not repo.patch("*** Add File: .env.example\n+rm -rf /\n+*** Add File: .git/a").raw
+    assert repo.patch(
+        "*** Update File: ../.git/config", cwd=str(repo.path / "missing")
+    ).block
+    assert not repo.patch(
+        "*** Add File: .env.example\n+rm -rf /\n+*** Add File: .git/a"
+    ).raw
 
 
 def test_the_calls_own_folder_counts(repo):
@@ -156,31 +230,55 @@ def test_letter_case_is_ignored_where_the_system_ignores_it(monkeypatch):
 
 def test_team_rules(repo):
     team = [
-        {"on": "command", "match": "terraform apply", "do": "deny", "say": "Deploys go through CI."},
+        {
+            "on": "command",
+            "match": "terraform apply",
+            "do": "deny",
+            "say": "Deploys go through CI.",
+        },
         {"on": "command", "match": "npm install", "do": "note", "say": "Pin versions."},
         {"on": "command", "match": "git branch -D", "do": "exempt"},
         {"on": "path", "match": "migrations/**", "do": "deny", "say": "Generate them."},
         {"on": "path", "match": ".env.test", "do": "exempt"},
     ]
     repo.write({".codex/checks.json": {"rules": team}})
-    assert "through CI" in repo.shell("cd x && sudo /bin/terraform -chdir=y apply").block
-    assert repo.shell("npm install a").context == "[team command rule: npm install] Pin versions."
-    assert repo.shell("git branch -D a && git reset --hard").block.startswith("[git-reset]")
     assert (
-        "Generate" in repo.patch("*** Add File: migrations/1.sql").block + "" and repo.shell("rm -r migrations").block
+        "through CI" in repo.shell("cd x && sudo /bin/terraform -chdir=y apply").block
     )
-    for command in ("echo terraform apply", "terraform plan", "git branch -D a", "cat migrations/1.sql .env.test"):
+    assert (
+        repo.shell("npm install a").context
+        == "[team command rule: npm install] Pin versions."
+    )
+    assert repo.shell("git branch -D a && git reset --hard").block.startswith(
+        "[git-reset]"
+    )
+    assert "Generate" in repo.patch("*** Add File: migrations/1.sql").block
+    assert repo.shell("rm -r migrations").block
+    for command in (
+        "echo terraform apply",
+        "terraform plan",
+        "git branch -D a",
+        "cat migrations/1.sql .env.test",
+    ):
         assert not repo.shell(command).raw
 
 
 def test_a_guard_that_is_not_chosen_judges_nothing(make):
     repo = make(guards=[])
-    assert not repo.patch("*** Delete File: .env").raw and not repo.prompt(token(), baseline=False).raw
+    assert not repo.patch("*** Delete File: .env").raw
+    assert not repo.prompt(token(), baseline=False).raw
 
 
 @pytest.mark.parametrize(
     "command",
-    ["x" * 4_000_001, "$(" * 60, "eval " * 60 + "ls", "a=xx;" + "a=$a$a;" * 40, "rm -r " + "{a,b}" * 20, "${" * 99],
+    [
+        "x" * 4_000_001,
+        "$(" * 60,
+        "eval " * 60 + "ls",
+        "a=xx;" + "a=$a$a;" * 40,
+        "rm -r " + "{a,b}" * 20,
+        "${" * 99,
+    ],
     ids=["size", "nesting", "wrappers", "doubling", "braces", "defaults"],
 )
 def test_past_a_limit_it_refuses_and_says_why(repo, command):
@@ -188,18 +286,27 @@ def test_past_a_limit_it_refuses_and_says_why(repo, command):
 
 
 def test_a_megabyte_is_still_judged(repo):
-    for filler in ("cat > a <<EOF\n" + "text $x\n" * 125_000 + "EOF\n", "echo " + "word " * 200_000 + "\n"):
-        assert not repo.shell(filler).raw and "git-reset" in repo.shell(filler + "git reset --hard").block
+    for filler in (
+        "cat > a <<EOF\n" + "text $x\n" * 125_000 + "EOF\n",
+        "echo " + "word " * 200_000 + "\n",
+    ):
+        assert not repo.shell(filler).raw
+        assert "git-reset" in repo.shell(filler + "git reset --hard").block
 
 
 def test_explain_executes_nothing(repo):
     done = repo.checks("explain", "touch ran; cd src && sudo git reset --hard")
-    assert done.returncode == 1 and not (repo.path / "ran").exists()
-    assert "POSIX shell: git reset --hard  (in src)\nrefused\n[git-reset]" in done.stdout
+    assert done.returncode == 1
+    assert not (repo.path / "ran").exists()
+    assert (
+        "POSIX shell: git reset --hard  (in src)\nrefused\n[git-reset]" in done.stdout
+    )
     assert repo.checks("explain", "git", "clean", "-n").returncode == 0
 
 
-@pytest.mark.parametrize("command", ["powershell -enc ZwBp\ufffd", "powershell -enc ZwBpA"])
+@pytest.mark.parametrize(
+    "command", ["powershell -enc ZwBp\ufffd", "powershell -enc ZwBpA"]
+)
 def test_an_encoded_command_that_does_not_decode_is_refused(repo, command):
     assert "cannot-judge" in repo.shell(command).block
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codex_hooks.guard.secrets import find, mask
+from codex_hooks.core.secrets import find, mask
 from support.keys import BASE64, HEX, credentials, jwt, token
 from support.repo import ALL_GUARDS
 
@@ -28,13 +28,19 @@ CONTEXTS = [
 def test_every_format_is_masked_in_every_context(name):
     for seed in range(20):
         text, random_part = credentials(seed)[name]
-        for sample in [*(context.format(text) for context in CONTEXTS), json.dumps({"a": f"line\n{text}\n金{text}"})]:
+        for sample in [
+            *(context.format(text) for context in CONTEXTS),
+            json.dumps({"a": f"line\n{text}\n金{text}"}),
+        ]:
             assert random_part[-12:] not in mask(sample), sample
 
 
 def test_a_private_key_in_a_diff_or_cut_short_is_masked_whole():
     lines = credentials()["private key"][0].split("\n")
-    for shown in ([f"-{line}" for line in lines], [f"key.pem:{n}:  {line}" for n, line in enumerate(lines[:-1])]):
+    for shown in (
+        [f"-{line}" for line in lines],
+        [f"key.pem:{n}:  {line}" for n, line in enumerate(lines[:-1])],
+    ):
         assert not [line for line in lines[1:-1] if line in mask("\n".join(shown))]
 
 
@@ -56,16 +62,37 @@ def test_values_that_only_their_context_gives_away(context):
 
 def look_alikes():
     source = random.Random(0)
-    digest, blob, edge = "".join(source.choices(HEX, k=64)), "".join(source.choices(BASE64, k=5000)), "-" * 5
+    digest, blob, edge = (
+        "".join(source.choices(HEX, k=64)),
+        "".join(source.choices(BASE64, k=5000)),
+        "-" * 5,
+    )
     return [
         *(f"{word}-{digest[:32]}" for word in ("task", "risk", "desk")),
         "keys start with sk-proj- or ghp_; see https://platform.openai.com/api-keys",
         "token = request.headers['Authorization']; secretName: db-credentials; password = 'hunter2'",
         *(
             f"postgres://app:{p}@db.example.com/a"
-            for p in ("$PW", "${PW}", "%PW%", "{{pw}}", "%s", "{0}", "<password>", "****")
+            for p in (
+                "$PW",
+                "${PW}",
+                "%PW%",
+                "{{pw}}",
+                "%s",
+                "{0}",
+                "<password>",
+                "****",
+            )
         ),
-        *(f"ghp_{body}" for body in ("x" * 36, "0" * 36, "abcdefghijklmnopqrstuvwxyz0123456789", digest[:8] + "...")),
+        *(
+            f"ghp_{body}"
+            for body in (
+                "x" * 36,
+                "0" * 36,
+                "abcdefghijklmnopqrstuvwxyz0123456789",
+                digest[:8] + "...",
+            )
+        ),
         "AKIA" + "IOSFODNN7EXAMPLE",
         "sk-proj-" + "your-key-goes-here-" * 4,
         f"commit {digest[:40]} secret key {digest[:40]} sha256:{digest} {uuid.UUID(digest[:32])} sha512-{blob[:86]}== {blob}",
@@ -75,7 +102,10 @@ def look_alikes():
         f"It starts with {edge}BEGIN RSA PRIVATE KEY{edge} and matches ghp_[A-Za-z0-9]{{36}}",
         "postgres://postgres:postgres@localhost:5432/a mysql://root:example@db/a http://localhost:3000/@me",
         "https://user:s3cret@example.com https://oauth2:$env:TOKEN@gitlab.com ['http://localhost:3000','a@b.com']",
-        " ".join("sk_test_" + body for body in ("yourkeyhere", "1234567890", "mockSecretKey", "validation()")),
+        " ".join(
+            "sk_test_" + body
+            for body in ("yourkeyhere", "1234567890", "mockSecretKey", "validation()")
+        ),
         jwt({"sub": "1234567890", "name": "A"}, digest[:43]),
         jwt({"iss": "supabase", "role": "anon"}, digest[:43]),
     ]
@@ -88,12 +118,17 @@ def test_look_alikes_pass(text):
 
 @given(st.text(), st.text())
 def test_masking_keeps_all_other_text(before, after):
-    assert mask(f"{before} {token()} {after}") == f"{before} [masked GitHub token] {after}"
+    assert (
+        mask(f"{before} {token()} {after}") == f"{before} [masked GitHub token] {after}"
+    )
 
 
 def test_a_prompt_with_a_credential_is_blocked_unless_marked(repo):
     reason = repo.prompt(f"use {token()}").block
-    assert "GitHub token" in reason and "history" in reason and "[allow-secret]" in reason and token() not in reason
+    assert "GitHub token" in reason
+    assert "history" in reason
+    assert "[allow-secret]" in reason
+    assert token() not in reason
     assert not repo.prompt(f"use {token()} [allow-secret]").raw
 
 
@@ -101,12 +136,20 @@ def test_prompt_and_output_rules(make):
     team = [
         {"on": "prompt", "match": "production", "do": "note", "say": "Out of scope."},
         {"on": "prompt", "match": "drop table", "do": "deny", "say": "Ask the DBA."},
-        {"on": "output", "match": "DeprecationWarning", "do": "note", "say": "Fix yours."},
+        {
+            "on": "output",
+            "match": "DeprecationWarning",
+            "do": "note",
+            "say": "Fix yours.",
+        },
     ]
     repo = make({".codex/checks.json": {"rules": team}}, guards=ALL_GUARDS)
     assert "Out of scope." in repo.prompt("In Production").context
     assert "Ask the DBA." in repo.prompt("DROP TABLE a [allow-secret]").block
-    assert "Fix yours." in repo.hook("PostToolUse", tool_response="DeprecationWarning: a").context
+    assert (
+        "Fix yours."
+        in repo.hook("PostToolUse", tool_response="DeprecationWarning: a").context
+    )
 
 
 def test_output_keeps_everything_but_the_credential(make):
@@ -114,6 +157,10 @@ def test_output_keeps_everything_but_the_credential(make):
     assert repo.hook("PostToolUse", tool_response=f"a\n{token()}\n說明").block.endswith(
         "\n\na\n[masked GitHub token]\n說明"
     )
-    mcp = repo.hook("PostToolUse", tool_response={"content": [{"type": "text", "text": f"a\n{token()}"}]})
-    assert "[masked GitHub token]" in mcp.block and token() not in mcp.raw
+    mcp = repo.hook(
+        "PostToolUse",
+        tool_response={"content": [{"type": "text", "text": f"a\n{token()}"}]},
+    )
+    assert "[masked GitHub token]" in mcp.block
+    assert token() not in mcp.raw
     assert not repo.hook("PostToolUse", tool_response="plain").raw

@@ -20,16 +20,25 @@ TAIL = "\nif ($?) { exit 0 }\nif ($LASTEXITCODE) { exit $LASTEXITCODE }\nexit 1"
 def launch(request, tmp_path):
     path = os.environ["PATH"]
     if request.param == "pwsh" and not WINDOWS:  # stands in for the py launcher
-        Repo(tmp_path / "bin", init=False).write({"py": f'#!/bin/sh\nshift\nexec "{sys.executable}" "$@"\n'})
+        Repo(tmp_path / "bin", init=False).write(
+            {"py": f'#!/bin/sh\nshift\nexec "{sys.executable}" "$@"\n'}
+        )
         (tmp_path / "bin/py").chmod(0o755)
         path = f"{tmp_path}/bin:{path}"
 
     def launch(handler, cwd):
         if request.param.startswith("pwsh"):
-            command = [conda("programs", "pwsh"), "-NoProfile", "-Command", handler["commandWindows"] + TAIL]
+            command = [
+                conda("programs", "pwsh"),
+                "-NoProfile",
+                "-Command",
+                handler["commandWindows"] + TAIL,
+            ]
         else:
             command = [request.param, "-c", handler["command"]]
-        payload = json.dumps({"hook_event_name": "SessionStart", "note": "說明"}, ensure_ascii=False)
+        payload = json.dumps(
+            {"hook_event_name": "SessionStart", "note": "說明"}, ensure_ascii=False
+        )
         return sh(*command, cwd=cwd, check=False, input=payload, env={"PATH": path})
 
     return launch
@@ -42,16 +51,26 @@ def context(done):
 
 def test_from_a_subfolder_of_an_awkward_path(make, launch):
     repo = make(
-        {"src/json.py": "raise SystemExit(9)", "src/.codex/hooks/checks.py": "raise SystemExit(9)"}, name=AWKWARD
+        {
+            "src/json.py": "raise SystemExit(9)",
+            "src/.codex/hooks/checks.py": "raise SystemExit(9)",
+        },
+        name=AWKWARD,
     )
-    (repo.path / "src/.git").mkdir()  # as Codex's sandbox leaves it while a command runs
+    (
+        repo.path / "src/.git"
+    ).mkdir()  # as Codex's sandbox leaves it while a command runs
     repo.write({"說明.txt": ""})
-    assert '"說明.txt"' in context(launch(repo.handler("SessionStart"), repo.path / "src"))
+    assert '"說明.txt"' in context(
+        launch(repo.handler("SessionStart"), repo.path / "src")
+    )
 
 
 def test_in_a_worktree_a_package_and_without_git(repo, template, tmp_path, launch):
     repo.git("worktree", "add", "-b", "side", tmp_path / "side")
-    package = Repo(Repo(tmp_path / "mono").path / "pkg/web", init=False).install(template)
+    package = Repo(Repo(tmp_path / "mono").path / "pkg/web", init=False).install(
+        template
+    )
     plain = Repo(tmp_path / "plain", init=False).install(template)
     handler = repo.handler("SessionStart")
     assert 'branch "side"' in context(launch(handler, tmp_path / "side"))
@@ -65,14 +84,22 @@ def test_never_exits_2(repo, launch):
     assert launch(handler, repo.path).returncode == 1
     shutil.rmtree(repo.path / ".codex/hooks")
     missing = launch(handler, repo.path)
-    assert missing.returncode == 1 and "No module named 'checks'" in missing.stderr
+    assert missing.returncode == 1
+    assert "No module named 'checks'" in missing.stderr
 
 
 def test_the_script_by_hand_never_exits_2(repo):
     assert repo.checks("nonsense").returncode == 1
-    assert "Git state" in repo.checks(input='{"hook_event_name": "SessionStart"}').stdout
+    assert (
+        "Git state" in repo.checks(input='{"hook_event_name": "SessionStart"}').stdout
+    )
 
 
 def test_a_module_planted_in_a_subfolder_is_not_imported(repo, launch):
-    repo.write({f"sub/.codex/hooks/{name}.py": "raise SystemExit(9)" for name in ("msvcrt", "_posixsubprocess")})
+    repo.write(
+        {
+            f"sub/.codex/hooks/{name}.py": "raise SystemExit(9)"
+            for name in ("msvcrt", "_posixsubprocess")
+        }
+    )
     assert "main" in context(launch(repo.handler("SessionStart"), repo.path / "sub"))

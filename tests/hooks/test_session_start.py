@@ -10,8 +10,9 @@ def state(repo, **options):
 
 
 def test_a_clean_tree(repo):
-    assert f'On branch "main" at commit {repo.git("rev-parse", "HEAD")[:12]}.\nThe working tree is clean.' in state(
-        repo
+    assert (
+        f'On branch "main" at commit {repo.git("rev-parse", "HEAD")[:12]}.\nThe working tree is clean.'
+        in state(repo)
     )
 
 
@@ -19,14 +20,19 @@ def test_tells_staged_unstaged_and_untracked_apart_from_a_subfolder(repo):
     repo.write({"sub/說明 a.py": "", "both.py": "1"}).git("add", ".")
     repo.write({"app.py": "", "both.py": "2", "new.txt": ""})
     text = state(repo, launch_in="sub")
-    assert 'Staged (2): "both.py", "sub/說明 a.py"\nUnstaged (2): "app.py", "both.py"\nUntracked (1): "new.txt"' in text
+    assert (
+        'Staged (2): "both.py", "sub/說明 a.py"\nUnstaged (2): "app.py", "both.py"\nUntracked (1): "new.txt"'
+        in text
+    )
     assert "Preserve this uncommitted work" in text
 
 
 def test_detached_and_unborn(repo, template, tmp_path):
     repo.git("checkout", "--detach")
     assert "HEAD is detached at commit" in state(repo)
-    assert 'On branch "main", with no commits yet' in state(Repo(tmp_path / "new").install(template))
+    assert 'On branch "main", with no commits yet' in state(
+        Repo(tmp_path / "new").install(template)
+    )
 
 
 @pytest.mark.parametrize("operation", ["rebase", "merge", "cherry-pick"])
@@ -46,10 +52,14 @@ def test_names_cannot_pose_as_our_text(repo):
 
 
 def test_stays_near_2_kb_and_counts_the_rest(repo):
-    repo.commit({f"說明{n}.py": "" for n in range(300)}).write({f"說明{n}.py": "1" for n in range(300)})
+    repo.commit({f"說明{n}.py": "" for n in range(300)}).write(
+        {f"說明{n}.py": "1" for n in range(300)}
+    )
     text = state(repo.write({f"new-{n}.txt": "" for n in range(3000)}))
     assert len(text.encode()) <= 2048
-    assert "Unstaged (300)" in text and "Untracked (3000)" in text and text.count(" more\n") == 2
+    assert "Unstaged (300)" in text
+    assert "Untracked (3000)" in text
+    assert text.count(" more\n") == 2
 
 
 def test_leaves_the_index_alone(repo):
@@ -63,9 +73,13 @@ def test_leaves_the_index_alone(repo):
 def test_runs_no_program_that_a_repository_names(repo, tmp_path):
     """Not fsmonitor, not a content filter, not those of a submodule, and not a git inside the work tree."""
     spy = f"#!/bin/sh\ntouch {tmp_path}/ran\ncat\n"
-    inner = Repo(tmp_path / "inner").commit({"a.txt": "a", ".gitattributes": "* filter=spy"})
+    inner = Repo(tmp_path / "inner").commit(
+        {"a.txt": "a", ".gitattributes": "* filter=spy"}
+    )
     repo.git("submodule", "add", inner.path, "sub")
-    repo.commit({".gitattributes": "*.py filter=spy"}).write({"bin/git": spy, "app.py": "x = 2\n", "sub/a.txt": "b"})
+    repo.commit({".gitattributes": "*.py filter=spy"}).write(
+        {"bin/git": spy, "app.py": "x = 2\n", "sub/a.txt": "b"}
+    )
     (repo.path / "bin/git").chmod(0o755)
     for folder in (".", "sub"):
         for key in ("core.fsmonitor", "filter.spy.clean"):
@@ -79,5 +93,6 @@ def test_runs_no_program_that_a_repository_names(repo, tmp_path):
 def test_says_so_when_git_fails(repo):
     repo.write({".git/index": "junk"})
     reply = repo.hook("SessionStart")
-    assert "could not be read" in reply.user and "preserve" in reply.context
+    assert "could not be read" in reply.user
+    assert "preserve" in reply.context
     assert repo.log()[-1]["status"] == "warning"

@@ -15,7 +15,14 @@ from support.keys import token
 from support.repo import ALL_GUARDS, Reply, Repo
 from support.tools import FIXTURES, codex, sh, survivors
 
-EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop"]
+EVENTS = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PermissionRequest",
+    "PostToolUse",
+    "Stop",
+]
 
 
 @pytest.fixture
@@ -28,22 +35,30 @@ def every_hook_works(repo):
     assert repo.hook("SessionStart").context
     assert repo.prompt(token()).block
     assert not repo.prompt().raw
-    assert not repo.shell("ls").raw and repo.shell("git reset --hard").block
+    assert not repo.shell("ls").raw
+    assert repo.shell("git reset --hard").block
     assert not repo.patch("*** Update File: app.py").raw
     assert repo.shell("git push", "PermissionRequest").user
     assert token() not in repo.hook("PostToolUse", tool_response=token()).block != ""
     assert "F821" in repo.write({"app.py": "x = missing\n"}).stop().block
     retry = repo.stop(retry=True)
-    assert not retry.block and "F821" in retry.user
-    assert (repo.read("notes.txt"), repo.read("app.py")) == ("the developer's", "x = missing\n")
+    assert not retry.block
+    assert "F821" in retry.user
+    assert (repo.read("notes.txt"), repo.read("app.py")) == (
+        "the developer's",
+        "x = missing\n",
+    )
 
 
 @pytest.mark.parametrize(
-    "raw", [b"", b"{", b"[]", b"null", b'"x"', b"{}", b"\xff\xfe\x00", b"[" * 100_000], ids=lambda raw: str(raw[:6])
+    "raw",
+    [b"", b"{", b"[]", b"null", b'"x"', b"{}", b"\xff\xfe\x00", b"[" * 100_000],
+    ids=lambda raw: str(raw[:6]),
 )
 def test_a_payload_that_is_no_event_is_reported(repo, raw):
     reply = repo.send("Stop", raw)
-    assert "not a complete Codex hook payload" in reply.user and not reply.block
+    assert "not a complete Codex hook payload" in reply.user
+    assert not reply.block
     assert not repo.send("UserPromptSubmit", raw, background=True).raw
 
 
@@ -56,8 +71,16 @@ def test_a_truncated_payload_is_refused_by_guards_only(repo, event):
 
 def test_unknown_events_are_silent_and_wrong_types_refused(repo):
     assert not repo.send("Stop", repo.payload("SomethingNew")).raw
-    assert "cannot-judge" in repo.hook("PreToolUse", tool_name="Bash", tool_input={"command": ["ls"]}).block
-    assert "cannot-judge" in repo.hook("PreToolUse", tool_name="Bash", tool_input=None).block
+    assert (
+        "cannot-judge"
+        in repo.hook(
+            "PreToolUse", tool_name="Bash", tool_input={"command": ["ls"]}
+        ).block
+    )
+    assert (
+        "cannot-judge"
+        in repo.hook("PreToolUse", tool_name="Bash", tool_input=None).block
+    )
 
 
 def test_captured_payloads_pass_with_or_without_a_bom(repo):
@@ -90,7 +113,12 @@ def test_on_an_unborn_branch(repo):
 
 
 def test_with_a_submodule(repo, tmp_path):
-    repo.git("submodule", "add", Repo(tmp_path / "inner").commit({"lib.py": "y = 1\n"}).path, "sub")
+    repo.git(
+        "submodule",
+        "add",
+        Repo(tmp_path / "inner").commit({"lib.py": "y = 1\n"}).path,
+        "sub",
+    )
     every_hook_works(repo.commit().write({"sub/lib.py": "y = 2\n"}))
     assert "sub/lib.py" in repo.turn({"sub/lib.py": "import os\n"}).block
 
@@ -110,7 +138,9 @@ def test_with_a_read_only_git_directory(repo, tmp_path):
     """Codex's sandbox mounts .git read-only, which holds for root too."""
     start = repo.start
     repo.start = lambda *args, **options: start(
-        *args, **options, prefix=[codex(), "sandbox", "-P", ":workspace", "-C", repo.path, "--"]
+        *args,
+        **options,
+        prefix=[codex(), "sandbox", "-P", ":workspace", "-C", repo.path, "--"],
     )
     repo.env = {"TMPDIR": str(tmp_path / "tmp"), "PATH": os.environ["PATH"]}
     (tmp_path / "tmp").mkdir()
@@ -123,7 +153,10 @@ def test_on_a_full_disk(repo):
     """A file size limit makes writes fail part-way, as a full disk does."""
     sh("python3 -m compileall -q .codex", cwd=repo.path)
     repo.hook("SessionStart")
-    size, start = (repo.path / ".git/codex-hook-results.jsonl").stat().st_size, repo.start
+    size, start = (
+        (repo.path / ".git/codex-hook-results.jsonl").stat().st_size,
+        repo.start,
+    )
 
     def fill():
         resource.setrlimit(resource.RLIMIT_FSIZE, (size + 20, resource.RLIM_INFINITY))
@@ -137,11 +170,14 @@ def test_on_a_full_disk(repo):
 
 def test_recovers_from_bytecode_that_a_full_disk_cut_short(repo):
     repo.shell("ls")
-    for cached in repo.path.glob(".codex/hooks/codex_hooks/guard/__pycache__/*"):
+    for cached in repo.path.glob(".codex/hooks/codex_hooks/shell/__pycache__/*"):
         cached.write_bytes(cached.read_bytes()[:40])
     assert (
         sh(
-            repo.handler("PreToolUse")["command"], cwd=repo.path, check=False, input=repo.payload("PreToolUse").decode()
+            repo.handler("PreToolUse")["command"],
+            cwd=repo.path,
+            check=False,
+            input=repo.payload("PreToolUse").decode(),
         ).returncode
         == 1
     )
@@ -153,12 +189,18 @@ def test_with_names_and_locales_that_are_not_utf8(repo, locale):
     repo.env = {"LC_ALL": locale, "PYTHONIOENCODING": "cp1252"}
     every_hook_works(repo.write({os.fsdecode(b"caf\xe9.txt"): "", "說明.txt": ""}))
     assert "說明" in repo.hook("SessionStart").context
-    assert repo.write({"說明.py": "import os\n"}).checks("lint").stdout.count("F401") == 1
+    assert (
+        repo.write({"說明.py": "import os\n"}).checks("lint").stdout.count("F401") == 1
+    )
 
 
 def test_a_kill_at_any_moment_leaves_nothing_running_and_the_state_usable(repo):
     for step in range(24):
-        event, background = [("UserPromptSubmit", False), ("UserPromptSubmit", True), ("Stop", False)][step % 3]
+        event, background = [
+            ("UserPromptSubmit", False),
+            ("UserPromptSubmit", True),
+            ("Stop", False),
+        ][step % 3]
         repo.write({"app.py": f"x = {step}\n"})
         with repo.start(event, background=background) as process:
             process.stdin.write(repo.payload(event, prompt="go"))
@@ -179,10 +221,15 @@ def test_sixteen_conversations_at_once(repo):
         assert not any(reply.raw for reply in pool.map(Repo.prompt, sessions))
         repo.write({"app.py": "import sys\n"})
         replies: list[Reply] = list(pool.map(Repo.stop, sessions))
-    assert all("`sys`" in reply.block and "debt.py" not in reply.block for reply in replies)
+    assert all(
+        "`sys`" in reply.block and "debt.py" not in reply.block for reply in replies
+    )
     assert len(repo.log()) == 32
 
 
 def test_broken_settings_fail_open_and_say_so(repo):
-    reply = repo.write({".codex/hooks/settings.json": "<<<<<<< before updating"}).shell("ls")
-    assert not reply.block and "settings.json is not valid JSON" in reply.user
+    reply = repo.write({".codex/hooks/settings.json": "<<<<<<< before updating"}).shell(
+        "ls"
+    )
+    assert not reply.block
+    assert "settings.json is not valid JSON" in reply.user

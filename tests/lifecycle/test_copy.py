@@ -12,9 +12,15 @@ SEED = 'python3 "$(git rev-parse --show-toplevel)/.codex/hooks/checks.py"'
 EXISTING = {
     "description": "Ours",
     "hooks": {
-        "Stop": [{"hooks": [{"type": "command", "command": c} for c in (SEED, THEIRS)]}],
-        "SessionStart": [{"matcher": "startup", "hooks": [{"type": "command", "command": SEED}]}],
-        "SessionEnd": [{"hooks": [{"type": "command", "command": "python3 tools/checks.py"}]}],
+        "Stop": [
+            {"hooks": [{"type": "command", "command": c} for c in (SEED, THEIRS)]}
+        ],
+        "SessionStart": [
+            {"matcher": "startup", "hooks": [{"type": "command", "command": SEED}]}
+        ],
+        "SessionEnd": [
+            {"hooks": [{"type": "command", "command": "python3 tools/checks.py"}]}
+        ],
     },
 }
 MERGED = {
@@ -28,7 +34,9 @@ MERGED = {
 
 @pytest.mark.parametrize("tagged", [True, False])
 @pytest.mark.parametrize("kind", ["gh", "bundle", "git+file", "relative"])
-def test_copy_and_update_from_each_kind_of_source(host, released, tmp_path, kind, tagged):
+def test_copy_and_update_from_each_kind_of_source(
+    host, released, tmp_path, kind, tagged
+):
     def publish():
         if not tagged:
             released.git("tag", "-d", *released.git("tag").split())
@@ -42,11 +50,12 @@ def test_copy_and_update_from_each_kind_of_source(host, released, tmp_path, kind
     }
     publish()
     said = copy(host, sources[kind], env=as_github(released))
-    assert "git commit" in said and "/hooks" in said and "doctor" in said
+    assert "git commit" in said
+    assert "/hooks" in said
+    assert "doctor" in said
     assert host.git("status", "--porcelain") == "?? .codex/\n?? .copier-answers.yml\n"
-    assert "_src_path: gh:" not in host.read(".copier-answers.yml") and "_src_path: ." not in host.read(
-        ".copier-answers.yml"
-    )
+    assert "_src_path: gh:" not in host.read(".copier-answers.yml")
+    assert "_src_path: ." not in host.read(".copier-answers.yml")
     release(released, "v1.1.0")
     publish()
     assert "doctor" in update(host.commit(), env=as_github(released))
@@ -55,8 +64,21 @@ def test_copy_and_update_from_each_kind_of_source(host, released, tmp_path, kind
 
 def on_a_terminal(repo, *args):
     """Run Copier on a pty, taking every default. Return how many prompts there were."""
-    child = pexpect.spawn("copier", [str(arg) for arg in args], cwd=repo.path, timeout=60, encoding="utf-8")
-    prompts = ["Which lint", "Which systems", "Which guards", "each quick hook", "checks together", r"\(Y/n\)"]
+    child = pexpect.spawn(
+        "copier",
+        [str(arg) for arg in args],
+        cwd=repo.path,
+        timeout=60,
+        encoding="utf-8",
+    )
+    prompts = [
+        "Which lint",
+        "Which systems",
+        "Which guards",
+        "each quick hook",
+        "checks together",
+        r"\(Y/n\)",
+    ]
     seen = 0
     while (index := child.expect([*prompts, pexpect.EOF])) < len(prompts):
         del prompts[index]  # the screen is redrawn, so its text comes again
@@ -69,19 +91,28 @@ def on_a_terminal(repo, *args):
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_existing_handlers_survive_and_ours_are_not_doubled(host, released, terminal):
-    host.commit({".codex/hooks.json": b"\xef\xbb\xbf" + json.dumps(EXISTING, indent=4).replace("\n", "\r\n").encode()})
+    host.commit(
+        {
+            ".codex/hooks.json": b"\xef\xbb\xbf"
+            + json.dumps(EXISTING, indent=4).replace("\n", "\r\n").encode()
+        }
+    )
     if terminal:
         assert on_a_terminal(host, "copy", released.path, ".") >= 6
     else:
         copy(host, released.path, "--overwrite")
-    assert commands(host) == MERGED and '"description": "Ours"' in host.read(".codex/hooks.json")
+    assert commands(host) == MERGED
+    assert '"description": "Ours"' in host.read(".codex/hooks.json")
     release(released, "v1.1.0")
     on_a_terminal(host.commit(), "update") if terminal else update(host.commit())
-    assert commands(host) == MERGED and host.read(".codex/hooks/checks.py").endswith("# v1.1.0\n")
+    assert commands(host) == MERGED
+    assert host.read(".codex/hooks/checks.py").endswith("# v1.1.0\n")
 
 
 @pytest.mark.parametrize("answers_lost", [True, False])
-def test_a_second_copy_keeps_handlers_added_since_the_first(host, released, answers_lost):
+def test_a_second_copy_keeps_handlers_added_since_the_first(
+    host, released, answers_lost
+):
     copy(host, released.path)
     hooks = json.loads(host.read(".codex/hooks.json"))
     hooks["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "later"}]})
@@ -114,8 +145,11 @@ def test_an_unreadable_hooks_json_stops_the_copy(host, released, content, advice
 
 def test_a_destination_that_copier_will_not_read_through(host, released):
     host.commit({".codex/hooks.json": EXISTING})
-    said = copier(host, "copy", "--defaults", "--overwrite", released.path, "../host", check=False)
-    assert "give . as the destination" in said and host.git("status", "--porcelain") == ""
+    said = copier(
+        host, "copy", "--defaults", "--overwrite", released.path, "../host", check=False
+    )
+    assert "give . as the destination" in said
+    assert host.git("status", "--porcelain") == ""
 
 
 @pytest.mark.parametrize("terminal", [True, False])
@@ -125,23 +159,35 @@ def test_another_templates_answers_are_untouched(host, released, terminal):
     if terminal:
         on_a_terminal(host, "copy", released.path, ".")
     else:
-        assert "copier update -a .copier-answers.codex-hooks.yml" in copy(host, released.path)
+        assert "copier update -a .copier-answers.codex-hooks.yml" in copy(
+            host, released.path
+        )
     release(released, "v1.1.0")
     update(host.commit(), "-a", ".copier-answers.codex-hooks.yml")
-    assert host.read(".copier-answers.yml") == foreign and "v1.1.0" in host.read(".copier-answers.codex-hooks.yml")
+    assert host.read(".copier-answers.yml") == foreign
+    assert "v1.1.0" in host.read(".copier-answers.codex-hooks.yml")
 
 
 @pytest.mark.parametrize("terminal", [True, False])
-def test_a_package_of_a_crlf_monorepo_with_a_symlinked_temp_directory(host, released, tmp_path, monkeypatch, terminal):
+def test_a_package_of_a_crlf_monorepo_with_a_symlinked_temp_directory(
+    host, released, tmp_path, monkeypatch, terminal
+):
     (tmp_path / "private-tmp").mkdir()
     (tmp_path / "tmp").symlink_to("private-tmp")
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     host.git("config", "core.autocrlf", "true")
-    package = Repo(host.path / "pkg/web", init=False).commit({".codex/hooks.json": EXISTING})
-    on_a_terminal(package, "copy", released.path, ".") if terminal else copy(package, released.path, "--overwrite")
+    package = Repo(host.path / "pkg/web", init=False).commit(
+        {".codex/hooks.json": EXISTING}
+    )
+    on_a_terminal(package, "copy", released.path, ".") if terminal else copy(
+        package, released.path, "--overwrite"
+    )
     host.commit().git("clone", "-c", "core.autocrlf=true", ".", tmp_path / "clone")
     package = Repo(tmp_path / "clone/pkg/web", init=False)
     release(released, "v1.1.0")
     on_a_terminal(package, "update") if terminal else update(package)
     assert commands(package) == MERGED
-    assert package.git("status", "--porcelain") == " M pkg/web/.codex/hooks/checks.py\n M pkg/web/.copier-answers.yml\n"
+    assert (
+        package.git("status", "--porcelain")
+        == " M pkg/web/.codex/hooks/checks.py\n M pkg/web/.copier-answers.yml\n"
+    )

@@ -14,9 +14,17 @@ from support.tools import path_without
 def findings(repo, status="problem"):
     done = repo.checks("doctor", "--json")
     report = json.loads(done.stdout)
-    assert done.returncode == (not report["ok"]) == any(f["status"] == "problem" for f in report["findings"])
+    assert (
+        done.returncode
+        == (not report["ok"])
+        == any(f["status"] == "problem" for f in report["findings"])
+    )
     assert all(f["fix"] for f in report["findings"] if f["status"] != "ok")
-    return "\n".join(f"{f['check']}: {f['message']}" for f in report["findings"] if f["status"] == status)
+    return "\n".join(
+        f"{f['check']}: {f['message']}"
+        for f in report["findings"]
+        if f["status"] == status
+    )
 
 
 @pytest.fixture
@@ -34,17 +42,23 @@ def test_a_healthy_install_and_nothing_changed(trusted):
     before = config(trusted).read_bytes(), trusted.log()
     assert not findings(trusted)
     ok = findings(trusted, "ok")
-    assert "5 handlers are trusted" in ok and "inside Codex's sandbox" in ok and "passes" in ok
-    assert "SessionStart never" in ok and "Stop 20" in ok
-    assert (config(trusted).read_bytes(), trusted.log()) == before and not trusted.git("status", "--porcelain")
+    assert "5 handlers are trusted" in ok
+    assert "inside Codex's sandbox" in ok
+    assert "passes" in ok
+    assert "SessionStart never" in ok
+    assert "Stop 20" in ok
+    assert (config(trusted).read_bytes(), trusted.log()) == before
+    assert not trusted.git("status", "--porcelain")
 
 
 @pytest.mark.parametrize(
-    ("option", "message"), [("trust_project", "project is not trusted"), ("trust_hooks", "stop (untrusted)")]
+    ("option", "message"),
+    [("trust_project", "project is not trusted"), ("trust_hooks", "stop (untrusted)")],
 )
 def test_missing_trust_is_reported_and_not_granted(repo, option, message):
     with rig.session(repo.path, **{option: False}) as (_, repo.env, _):
-        assert message in findings(repo) and message in findings(repo)
+        assert message in findings(repo)
+        assert message in findings(repo)
 
 
 @pytest.mark.parametrize(
@@ -53,10 +67,22 @@ def test_missing_trust_is_reported_and_not_granted(repo, option, message):
         ("hooks.json", lambda text: "\ufeff" + text, "BOM"),
         ("hooks.json", lambda text: "<<<<<<< before updating\n" + text, "conflict"),
         ("hooks.json", lambda text: text.replace("{", '{"$schema": "",', 1), "$schema"),
-        ("hooks.json", lambda text: text.replace('"Stop"', '"stop"'), "no handler of ours for Stop"),
+        (
+            "hooks.json",
+            lambda text: text.replace('"Stop"', '"stop"'),
+            "no handler of ours for Stop",
+        ),
         ("hooks.json", lambda text: text.replace(": 120", ": 121"), "stop (modified)"),
-        ("hooks.json", lambda text: text.replace("python3", "python-absent"), "does not start"),
-        ("hooks/settings.json", lambda text: text.replace('"ruff"', '"npm"'), "cannot run"),
+        (
+            "hooks.json",
+            lambda text: text.replace("python3", "python-absent"),
+            "does not start",
+        ),
+        (
+            "hooks/settings.json",
+            lambda text: text.replace('"ruff"', '"npm"'),
+            "cannot run",
+        ),
         ("hooks/settings.json", lambda text: text[:-5], "not valid JSON"),
         ("checks.json", lambda _: '{"rule": []}', 'Did you mean "rules"'),
         ("config.toml", lambda _: "[features]\nhooks = false\n", "switches hooks off"),
@@ -69,12 +95,18 @@ def test_problems(trusted, file, change, message):
 
 
 def test_warnings(trusted, tmp_path):
-    inline = (
-        '[features]\ncodex_hooks = true\n[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n'
-    )
+    inline = '[features]\ncodex_hooks = true\n[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n'
     rules = {"rules": [{"on": "approval", "match": "a", "do": "deny"}]}
-    trusted.write({".codex/config.toml": inline, ".codex/checks.json": rules, "app.py": "import os\n"})
-    Repo(tmp_path / "shims", init=False).write({"python3": f'#!/bin/sh\nexec {sys.executable} "$@"\n'})
+    trusted.write(
+        {
+            ".codex/config.toml": inline,
+            ".codex/checks.json": rules,
+            "app.py": "import os\n",
+        }
+    )
+    Repo(tmp_path / "shims", init=False).write(
+        {"python3": f'#!/bin/sh\nexec {sys.executable} "$@"\n'}
+    )
     (tmp_path / "shims/python3").chmod(0o755)
     trusted.env["PATH"] = f"{tmp_path}/shims:{os.environ['PATH']}"
     warnings = findings(trusted, "warning")
@@ -91,7 +123,8 @@ def test_warnings(trusted, tmp_path):
 
 def test_without_codex(repo):
     repo.env = {"PATH": path_without("codex")}
-    assert "trust was not checked" in findings(repo, "warning") and "no working sandbox" in findings(repo, "warning")
+    assert "trust was not checked" in findings(repo, "warning")
+    assert "no working sandbox" in findings(repo, "warning")
 
 
 def test_a_worktree_whose_main_checkout_has_other_hooks(trusted, tmp_path):
@@ -104,9 +137,16 @@ def test_a_worktree_whose_main_checkout_has_other_hooks(trusted, tmp_path):
 
 
 def test_a_package_below_another_install(repo, template):
-    assert "monorepo:" in findings(Repo(repo.path / "web", init=False).install(template))
+    assert "monorepo:" in findings(
+        Repo(repo.path / "web", init=False).install(template)
+    )
 
 
 def test_fixes_name_our_answers_file_beside_another_templates(make):
-    repo = make({".copier-answers.yml": "_src_path: gh:other/template\n"}).write({".codex/hooks.json": "{"})
-    assert "`copier recopy -a .copier-answers.codex-hooks.yml --overwrite`" in repo.checks("doctor").stdout
+    repo = make({".copier-answers.yml": "_src_path: gh:other/template\n"}).write(
+        {".codex/hooks.json": "{"}
+    )
+    assert (
+        "`copier recopy -a .copier-answers.codex-hooks.yml --overwrite`"
+        in repo.checks("doctor").stdout
+    )

@@ -33,15 +33,22 @@ def test_eslint_reports_nothing(make):
 
 
 def test_our_own_ruff_still_sees_the_code():
-    assert "guard/shell.py" in sh("ruff check --show-files .", cwd=ROOT).stdout.replace("\\", "/")
+    assert "shell/parser.py" in sh(
+        "ruff check --show-files .", cwd=ROOT
+    ).stdout.replace("\\", "/")
 
 
 def test_running_the_hooks_shows_nothing_in_git(repo):
     repo.turn({})
-    assert list(repo.path.rglob("*.pyc")) and repo.git("status", "--porcelain") == ""
+    assert list(repo.path.rglob("*.pyc"))
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_autocrlf_changes_nothing(repo, tmp_path):
     repo.git("clone", "-c", "core.autocrlf=true", ".", tmp_path / "clone")
     assert b"\r\n" in (tmp_path / "clone/app.py").read_bytes()
-    assert not [p for p in (tmp_path / "clone/.codex").rglob("*") if p.is_file() and b"\r" in p.read_bytes()]
+    assert not [
+        p
+        for p in (tmp_path / "clone/.codex").rglob("*")
+        if p.is_file() and b"\r" in p.read_bytes()
+    ]

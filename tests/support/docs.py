@@ -6,7 +6,9 @@ from .tools import ROOT
 
 
 def blocks(page, language=r"\w*"):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (ROOT / page).read_text(encoding="utf-8"))
+    return re.findall(
+        rf"(?ms)^```{language}\n(.*?)^```$", (ROOT / page).read_text(encoding="utf-8")
+    )
 
 
 def block(page, containing):

@@ -6,7 +6,12 @@ import random
 import string
 
 ALNUM = string.ascii_letters + string.digits
-URL64, BASE64, HEX, DIGITS = ALNUM + "-_", ALNUM + "+/", "0123456789abcdef", string.digits
+URL64, BASE64, HEX, DIGITS = (
+    ALNUM + "-_",
+    ALNUM + "+/",
+    "0123456789abcdef",
+    string.digits,
+)
 
 
 def jwt(claims, signature):
@@ -36,7 +41,10 @@ def credentials(seed=0):
         "https://hooks.slack.com/services/": (BASE64, 44),
         "718293645:A": (URL64, 34), "Zk38Q~": (ALNUM + "_~.-", 34),
     }  # fmt: skip
-    found = {prefix: (prefix + (body := draw(*shape)), body) for prefix, shape in simple.items()}
+    found = {
+        prefix: (prefix + (body := draw(*shape)), body)
+        for prefix, shape in simple.items()
+    }
     marker, edge, a, b = "T3Blb" + "kFJ", "-" * 5, draw(ALNUM, 20), draw(ALNUM, 20)
     pem = "\n".join([a + draw(BASE64, 44), draw(BASE64, 64), draw(BASE64, 20)])
     composed = {

@@ -31,7 +31,11 @@ def commands(repo):
     """Return {event: commands}, with ours shortened to "ours"."""
     hooks = json.loads(repo.read(".codex/hooks.json"))["hooks"]
     return {
-        event: ["ours" if "import checks" in h["command"] else h["command"] for group in groups for h in group["hooks"]]
+        event: [
+            "ours" if "import checks" in h["command"] else h["command"]
+            for group in groups
+            for h in group["hooks"]
+        ]
         for event, groups in hooks.items()
     }
 

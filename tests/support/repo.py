@@ -19,7 +19,11 @@ _turns = itertools.count(1)
 
 def snapshot_template(folder):
     """Copy the working tree's template, so that tests see uncommitted changes and leave the checkout alone."""
-    shutil.copytree(ROOT / "template", folder / "template", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "template",
+        folder / "template",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
     shutil.copyfile(ROOT / "copier.yml", folder / "copier.yml")
     return folder
 
@@ -33,11 +37,15 @@ class Reply:
         self.raw = stdout.decode()
         answer = json.loads(stdout) if stdout else {}
         specific = answer.get("hookSpecificOutput", {})
-        denial = specific.get("permissionDecisionReason") or specific.get("decision", {}).get("message")
+        denial = specific.get("permissionDecisionReason") or specific.get(
+            "decision", {}
+        ).get("message")
         self.block = answer.get("reason") or denial or ""
         self.user = answer.get("systemMessage", "")
         self.context = specific.get("additionalContext", "")
-        (self.block + self.user + self.context).encode()  # Codex rejects lone surrogates
+        (
+            self.block + self.user + self.context
+        ).encode()  # Codex rejects lone surrogates
 
     def __repr__(self):
         return f"Reply({self.raw})"
@@ -55,7 +63,9 @@ class Repo:
         data = {f"codex_{key}": value for key, value in answers.items()}
         if "lint_command" in answers:
             data["codex_lint"] = "custom"
-        copier.run_copy(str(template), self.path, data, defaults=True, overwrite=True, quiet=True)
+        copier.run_copy(
+            str(template), self.path, data, defaults=True, overwrite=True, quiet=True
+        )
         return self
 
     def git(self, *args, check=True):
@@ -65,8 +75,14 @@ class Repo:
         for name, content in files.items():
             path = self.path / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            content = content if isinstance(content, (str, bytes)) else json.dumps(content, indent=2)
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+            content = (
+                content
+                if isinstance(content, (str, bytes))
+                else json.dumps(content, indent=2)
+            )
+            path.write_bytes(
+                content if isinstance(content, bytes) else content.encode()
+            )
         return self
 
     def read(self, name):
@@ -84,37 +100,77 @@ class Repo:
     def node_project(self, script="eslint ."):
         (self.path / "node_modules/.bin").mkdir(parents=True)
         for tool in ("eslint", "prettier", "oxlint"):
-            (self.path / "node_modules/.bin" / tool).symlink_to((NODE_MODULES / ".bin" / tool).resolve())
-        package = {"private": True, "scripts": {"lint": script}, "devDependencies": {"eslint": "9"}}
+            (self.path / "node_modules/.bin" / tool).symlink_to(
+                (NODE_MODULES / ".bin" / tool).resolve()
+            )
+        package = {
+            "private": True,
+            "scripts": {"lint": script},
+            "devDependencies": {"eslint": "9"},
+        }
         return self.commit(
-            {"package.json": package, "eslint.config.mjs": ESLINT_CONFIG, ".gitignore": "node_modules\n"}
+            {
+                "package.json": package,
+                "eslint.config.mjs": ESLINT_CONFIG,
+                ".gitignore": "node_modules\n",
+            }
         )
 
     def files(self):
         """Every file's content, but for git's and Python's own."""
-        paths = (p for p in self.path.rglob("*") if p.is_file() and not {".git", "__pycache__"} & set(p.parts))
+        paths = (
+            p
+            for p in self.path.rglob("*")
+            if p.is_file() and not {".git", "__pycache__"} & set(p.parts)
+        )
         return {p.relative_to(self.path).as_posix(): p.read_bytes() for p in paths}
 
     def log(self):
-        path = self.path / self.git("rev-parse", "--git-path", "codex-hook-results.jsonl").strip()
+        path = (
+            self.path
+            / self.git("rev-parse", "--git-path", "codex-hook-results.jsonl").strip()
+        )
         return [json.loads(line) for line in path.read_text().splitlines()]
 
     def checks(self, *args, **options):
-        return sh(sys.executable, ".codex/hooks/checks.py", *args, cwd=self.path, check=False, env=self.env, **options)
+        return sh(
+            sys.executable,
+            ".codex/hooks/checks.py",
+            *args,
+            cwd=self.path,
+            check=False,
+            env=self.env,
+            **options,
+        )
 
     def handler(self, event, *, background=False):
         groups = json.loads(self.read(".codex/hooks.json"))["hooks"][event]
-        handlers = [h for group in groups for h in group["hooks"] if "import checks" in h["command"]]
+        handlers = [
+            h
+            for group in groups
+            for h in group["hooks"]
+            if "import checks" in h["command"]
+        ]
         return next(h for h in handlers if h.get("async", False) == background)
 
     def payload(self, event, **fields):
-        common = {"session_id": self.session, "turn_id": self.turn_id, "cwd": str(self.path), "hook_event_name": event}
+        common = {
+            "session_id": self.session,
+            "turn_id": self.turn_id,
+            "cwd": str(self.path),
+            "hook_event_name": event,
+        }
         return json.dumps({**common, **fields}, ensure_ascii=False).encode()
 
     def start(self, event, *, background=False, launch_in=".", prefix=(), **options):
         """Start a handler in its own process group, as Codex does. The caller sends the payload."""
         return subprocess.Popen(
-            [*prefix, "/bin/sh", "-c", self.handler(event, background=background)["command"]],
+            [
+                *prefix,
+                "/bin/sh",
+                "-c",
+                self.handler(event, background=background)["command"],
+            ],
             cwd=self.path / launch_in,
             env={**os.environ, **self.env},
             stdin=subprocess.PIPE,
@@ -130,7 +186,12 @@ class Repo:
         return Reply(process.returncode, stdout, stderr)
 
     def hook(self, event, *, background=False, launch_in=".", **fields):
-        return self.send(event, self.payload(event, **fields), background=background, launch_in=launch_in)
+        return self.send(
+            event,
+            self.payload(event, **fields),
+            background=background,
+            launch_in=launch_in,
+        )
 
     def prompt(self, text="go", *, baseline=True):
         """Begin a turn."""
@@ -150,8 +211,15 @@ class Repo:
         return self.stop()
 
     def shell(self, command, event="PreToolUse", **fields):
-        return self.hook(event, tool_name="Bash", tool_input={"command": command}, **fields)
+        return self.hook(
+            event, tool_name="Bash", tool_input={"command": command}, **fields
+        )
 
     def patch(self, body, **fields):
         text = f"*** Begin Patch\n{body}\n*** End Patch\n"
-        return self.hook("PreToolUse", tool_name="apply_patch", tool_input={"command": text}, **fields)
+        return self.hook(
+            "PreToolUse",
+            tool_name="apply_patch",
+            tool_input={"command": text},
+            **fields,
+        )

@@ -59,7 +59,12 @@ _ids = itertools.count(1)
 def say(text):
     """A final assistant message."""
     content = [{"type": "output_text", "text": text}]
-    return {"type": "message", "role": "assistant", "id": f"msg_{next(_ids)}", "content": content}
+    return {
+        "type": "message",
+        "role": "assistant",
+        "id": f"msg_{next(_ids)}",
+        "content": content,
+    }
 
 
 def call(name, arguments, **extra):
@@ -79,7 +84,12 @@ def shell(cmd, **arguments):
 
 
 def _freeform(name, text):
-    return {"type": "custom_tool_call", "call_id": f"call_{next(_ids)}", "name": name, "input": text}
+    return {
+        "type": "custom_tool_call",
+        "call_id": f"call_{next(_ids)}",
+        "name": name,
+        "input": text,
+    }
 
 
 def patch(body):
@@ -106,22 +116,45 @@ class Result:
 
     def tool_outputs(self):
         items = self.requests[-1]["input"] if self.requests else []
-        outputs = [i["output"] for i in items if i.get("type", "").endswith("call_output")]
-        return [o if isinstance(o, str) else "".join(p.get("text", "") for p in o) for o in outputs]
+        outputs = [
+            i["output"] for i in items if i.get("type", "").endswith("call_output")
+        ]
+        return [
+            o if isinstance(o, str) else "".join(p.get("text", "") for p in o)
+            for o in outputs
+        ]
 
     def hook_runs(self):
-        runs = [e["params"]["run"] for e in self.events if e.get("method") == "hook/completed"]
-        return [(r["eventName"], r["status"], [(e["kind"], e["text"]) for e in r["entries"]]) for r in runs]
+        runs = [
+            e["params"]["run"]
+            for e in self.events
+            if e.get("method") == "hook/completed"
+        ]
+        return [
+            (
+                r["eventName"],
+                r["status"],
+                [(e["kind"], e["text"]) for e in r["entries"]],
+            )
+            for r in runs
+        ]
 
     def stops(self):
         """Each Stop as (status, all that it said)."""
         return [
-            (status, "\n".join(text for _, text in said)) for event, status, said in self.hook_runs() if event == "stop"
+            (status, "\n".join(text for _, text in said))
+            for event, status, said in self.hook_runs()
+            if event == "stop"
         ]
 
     def shown(self):
         """All that the hooks put in front of the user."""
-        return "\n".join(text for _, _, said in self.hook_runs() for kind, text in said if kind != "context")
+        return "\n".join(
+            text
+            for _, _, said in self.hook_runs()
+            for kind, text in said
+            if kind != "context"
+        )
 
 
 @contextlib.contextmanager
@@ -148,7 +181,9 @@ def mock_model(turns, max_requests=25):
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()
             for event in events:
-                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+                self.wfile.write(
+                    f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
+                )
             return None
 
         def log_message(self, *args):
@@ -219,16 +254,22 @@ class AppServer:
         return reply["result"]
 
     def start(self, thread, prompt):
-        return self.request("turn/start", {"threadId": thread, "input": [{"type": "text", "text": prompt}]})["turn"][
-            "id"
-        ]
+        return self.request(
+            "turn/start",
+            {"threadId": thread, "input": [{"type": "text", "text": prompt}]},
+        )["turn"]["id"]
 
     def turn(self, thread, prompt):
         self.start(thread, prompt)
         self.finish(thread)
 
     def finish(self, thread):
-        self.wait(lambda m: m.get("method") == "turn/completed" and m["params"]["threadId"] == thread)
+        self.wait(
+            lambda m: (
+                m.get("method") == "turn/completed"
+                and m["params"]["threadId"] == thread
+            )
+        )
 
     def __enter__(self):
         return self
@@ -269,8 +310,19 @@ def session(
     cwd = Path(cwd or project).resolve()
     with contextlib.ExitStack() as stack:
         port, requests = stack.enter_context(mock_model(turns, max_requests))
-        state = Path(state or stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
-        folders = {"HOME": "home", "CODEX_HOME": "codex-home", "TMPDIR": "tmp", "TEMP": "tmp", "TMP": "tmp"}
+        state = Path(
+            state
+            or stack.enter_context(
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            )
+        ).resolve()
+        folders = {
+            "HOME": "home",
+            "CODEX_HOME": "codex-home",
+            "TMPDIR": "tmp",
+            "TEMP": "tmp",
+            "TMP": "tmp",
+        }
         for name in folders.values():
             (state / name).mkdir(parents=True, exist_ok=True)
         proxy = f"http://127.0.0.1:{port}"  # anything bound for another host is refused by the mock
@@ -278,7 +330,9 @@ def session(
             **{key: os.environ[key] for key in INHERITED if key in os.environ},
             "LANG": "C.UTF-8",
             "NO_PROXY": "127.0.0.1",
-            **dict.fromkeys(["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"], proxy),
+            **dict.fromkeys(
+                ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"], proxy
+            ),
             **{key: str(state / name) for key, name in folders.items()},
             **(env or {}),
         }
@@ -314,7 +368,10 @@ def session(
             *(f"{key} = {json.dumps(on)}" for key, on in flags.items()),
         ]
         if trust_project:
-            lines += [f"[projects.{json.dumps(str(project), ensure_ascii=False)}]", 'trust_level = "trusted"']
+            lines += [
+                f"[projects.{json.dumps(str(project), ensure_ascii=False)}]",
+                'trust_level = "trusted"',
+            ]
         config_file = state / "codex-home" / "config.toml"
         config_file.write_text("\n".join(lines) + "\n", encoding="utf-8")
         if trust_hooks:
@@ -345,7 +402,11 @@ def run(project, prompt, turns=(), *, args=(), timeout=120, **options):
 
 def run_app(project, prompt, turns=(), *, answer="decline", timeout=120, **options):
     """Run one turn (or one per prompt in a list) through `codex app-server`."""
-    with conversation(project, turns, answer=answer, timeout=timeout, **options) as (server, thread, result):
+    with conversation(project, turns, answer=answer, timeout=timeout, **options) as (
+        server,
+        thread,
+        result,
+    ):
         for text in [prompt] if isinstance(prompt, str) else prompt:
             server.turn(thread, text)
     return result
@@ -354,9 +415,16 @@ def run_app(project, prompt, turns=(), *, answer="decline", timeout=120, **optio
 @contextlib.contextmanager
 def conversation(project, turns=(), *, answer="decline", timeout=120, **options):
     """Yield (server, thread id, result) for a test that acts between or during turns."""
-    with session(project, turns, **options) as (cwd, env, requests), AppServer(cwd, env, answer, timeout) as server:
+    with (
+        session(project, turns, **options) as (cwd, env, requests),
+        AppServer(cwd, env, answer, timeout) as server,
+    ):
         thread = server.request("thread/start", {"cwd": str(cwd)})["thread"]["id"]
-        yield server, thread, Result(requests, events=server.events, approvals=server.approvals)
+        yield (
+            server,
+            thread,
+            Result(requests, events=server.events, approvals=server.approvals),
+        )
 
 
 def hooks_list(project, *, trust_hooks=False, **options):

@@ -18,12 +18,18 @@ def codex(package="@openai/codex"):
     """Return the native program behind an npm package of Codex."""
     script = "console.log(require.resolve(`@openai/codex-${process.platform}-${process.arch}/package.json`))"
     manifest = Path(sh("node", "-e", script, cwd=NODE_MODULES / package).stdout.strip())
-    return next(manifest.parent.glob("vendor/*/bin/codex.exe" if WINDOWS else "vendor/*/bin/codex"))
+    return next(
+        manifest.parent.glob(
+            "vendor/*/bin/codex.exe" if WINDOWS else "vendor/*/bin/codex"
+        )
+    )
 
 
 def conda(environment, name):
     folder = TOOLS / environment
-    return next(p for p in (folder / "bin" / name, *folder.rglob(f"{name}.exe")) if p.exists())
+    return next(
+        p for p in (folder / "bin" / name, *folder.rglob(f"{name}.exe")) if p.exists()
+    )
 
 
 def isolate(home):
@@ -51,13 +57,23 @@ def isolate(home):
 
 def path_without(*programs):
     folders = os.environ["PATH"].split(os.pathsep)
-    return os.pathsep.join(f for f in folders if not any(Path(f, program).exists() for program in programs))
+    return os.pathsep.join(
+        f for f in folders if not any(Path(f, program).exists() for program in programs)
+    )
 
 
 def survivors(mark, seconds):
     """Return the processes with the mark in their command line that are still running after a wait."""
-    found = [p for p in psutil.process_iter(["cmdline"]) if mark in " ".join(p.info["cmdline"] or ())]
-    return [p for p in psutil.wait_procs(found, timeout=seconds)[1] if p.status() != "zombie"]
+    found = [
+        p
+        for p in psutil.process_iter(["cmdline"])
+        if mark in " ".join(p.info["cmdline"] or ())
+    ]
+    return [
+        p
+        for p in psutil.wait_procs(found, timeout=seconds)[1]
+        if p.status() != "zombie"
+    ]
 
 
 def sh(*command, cwd=None, check=True, env=None, **options):
@@ -73,5 +89,7 @@ def sh(*command, cwd=None, check=True, env=None, **options):
         errors="replace",
         **options,
     )
-    assert not check or done.returncode == 0, f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}"
+    assert not check or done.returncode == 0, (
+        f"{command} exited with {done.returncode}\n{done.stdout}{done.stderr}"
+    )
     return done

@@ -1,5 +1,5 @@
-"""The hooks. Start reading at hook.py: stdin -> protocol -> events -> gate or guard -> log, stdout.
+"""The hooks. Start at hook.py: stdin -> events -> guard or gate -> log, stdout.
 
-Imports are most of a hook's time, so modules that only some calls need are imported where they are
-used, and records are SimpleNamespaces rather than dataclasses.
+Imports are most of a hook's time, so a module that only some calls need is imported
+where it is used.
 """

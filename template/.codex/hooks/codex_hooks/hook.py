@@ -2,67 +2,69 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import time
 
-from . import log
-from .project import Project
-from .protocol import Event, Verdict
+from .core.limits import Deadline
+from .core.project import Project
+from .core.protocol import Event, Verdict
+from .events import BACKGROUND, HANDLERS, Handler
+from .system import log
 
-# Event -> (its module in events/, the guard that must refuse what it cannot judge)
-EVENTS = {
-    "SessionStart": ("session_start", ""),
-    "UserPromptSubmit": ("user_prompt_submit", "secrets"),
-    "PreToolUse": ("pre_tool_use", "commands"),
-    "PermissionRequest": ("permission_request", "approvals"),
-    "PostToolUse": ("post_tool_use", "output"),
-    "Stop": ("stop", ""),
-    "Doctor": ("ping", ""),
-}
+MAX_CAUSE = 300
 
 
 def answer(*, background: bool) -> None:
     """Answer the payload on stdin with one JSON object or nothing, and exit 0.
 
-    `background` is the async UserPromptSubmit handler, which gets the same payload as the blocking one.
+    The background handler gets the same payload as the blocking UserPromptSubmit.
     """
-    gc.disable()  # the process is too short-lived to gain from collection
     started = time.monotonic()
     event = Event(sys.stdin.buffer.read())
-    if event.name and event.name not in EVENTS:
+    name = BACKGROUND if background else event.name
+    if name not in HANDLERS:
         return
-    module, guard = ("baseline", "") if background else EVENTS.get(event.name, ("", ""))
+    handler = HANDLERS[name]
     project = Project()
-    guarding = False
-    try:
-        settings = project.settings
-        guarding = guard in settings.guards
-        if event.error:
-            raise ValueError(event.error)
-        project.allow(settings.lint_timeout if module in ("stop", "baseline") else settings.hook_timeout)
-        verdict: Verdict = __import__(f"events.{module}", globals(), None, ["handle"], 1).handle(event, project)
-    except EOFError:
-        raise  # see checks.py
-    except Exception as error:
-        verdict = failure(error, guard if guarding else "")
+    verdict = _verdict(handler, event, project)
+    if handler.logs_success or verdict.status != "passed":
+        log.append(project, name, event, verdict, time.monotonic() - started)
     if not background:
-        if module != "ping":
-            log.append(project, event, verdict, time.monotonic() - started)
         sys.stdout.write(event.reply(verdict))
         sys.stdout.flush()
     os._exit(0)  # an orderly shutdown of Python would add a tenth to every tool call
 
 
-def failure(error: Exception, guard: str) -> Verdict:
-    """Refuse on behalf of a guard that could not judge its input; otherwise tell the user and go on."""
-    from .guard.secrets import mask
+def _verdict(handler: Handler, event: Event, project: Project) -> Verdict:
+    guard = ""
+    try:
+        settings = project.settings
+        if handler.guard in settings.guards:
+            guard = handler.guard
+        if event.error:
+            raise ValueError(event.error)
+        timeout = settings.lint_timeout if handler.lints else settings.hook_timeout
+        project.deadline = Deadline(timeout)
+        return handler.run(event, project)
+    except EOFError:
+        raise  # see checks.py
+    except Exception as error:
+        return _failure(error, guard, project)
 
-    kind = type(error).__name__  # the only part that is logged, since the message may quote input
-    cause = mask(f"{kind}: {error}")[:300]
-    advice = "If this keeps happening, run `python3 .codex/hooks/checks.py doctor`."
-    if guard:
-        reason = f"[cannot-judge] The {guard} guard refused input that it could not judge ({cause})."
-        return Verdict(status="blocked", detail=kind, block=f"{reason} Try smaller, simpler steps. {advice}")
-    return Verdict(status="warning", detail=kind, user=f"codex-hooks did not run ({cause}). {advice}")
+
+def _failure(error: Exception, guard: str, project: Project) -> Verdict:
+    """Refuse for a guard that could not judge its input. Otherwise tell the user."""
+    from .core.secrets import mask
+
+    kind = type(error).__name__  # only this is logged: the message may quote input
+    cause = mask(f"{kind}: {error}")[:MAX_CAUSE]
+    advice = f"If this keeps happening, run {project.command('doctor')}."
+    if not guard:
+        notice = f"codex-hooks did not run ({cause}). {advice}"
+        return Verdict(status="warning", detail=kind, user=notice)
+    reason = (
+        f"[cannot-judge] The {guard} guard refused input that it could not judge "
+        f"({cause}). Try smaller, simpler steps. {advice}"
+    )
+    return Verdict(status="blocked", detail=kind, block=reason)

@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..core.paths import find_program
+from ..core.project import Project
 from ..gate.sandbox import find_codex
-from ..project import Project, find_program
 from .finding import Finding
 from .install import is_ours
 
@@ -29,21 +30,36 @@ def config(project: Project) -> Iterator[Finding]:
         keys = _keys(file)
         if "features.codex_hooks" in keys:
             yield Finding(
-                "warning", "config", f"{file} sets the old codex_hooks flag.", "Remove it. Hooks are on by default."
+                "warning",
+                "config",
+                f"{file} sets the old codex_hooks flag.",
+                "Remove it. Hooks are on by default.",
             )
         if value := keys.get("features.hooks") or keys.get("features.codex_hooks"):
             switched_off = file if value == "false" else None
     if switched_off:
-        yield Finding("problem", "config", f"{switched_off} switches hooks off.", "Remove that line from [features].")
+        yield Finding(
+            "problem",
+            "config",
+            f"{switched_off} switches hooks off.",
+            "Remove that line from [features].",
+        )
     if any(re.match(r"hooks\.[A-Z]", key) for key in _keys(local)):
         yield Finding(
-            "warning", "config", f"{local} has inline [hooks] beside hooks.json.", "Move them into hooks.json."
+            "warning",
+            "config",
+            f"{local} has inline [hooks] beside hooks.json.",
+            "Move them into hooks.json.",
         )
 
 
 def _keys(file: Path) -> dict[str, str]:
     keys, table = {}, ""
-    for line in file.read_text(encoding="utf-8-sig", errors="replace").splitlines() if file.is_file() else ():
+    for line in (
+        file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        if file.is_file()
+        else ()
+    ):
         if header := re.match(r"\s*\[+([^\]]*)", line):
             table = header[1].strip() + "."
         elif pair := re.match(r"""\s*["']?([\w.-]+)["']?\s*=\s*(\w*)""", line):
@@ -55,7 +71,10 @@ def trust(project: Project) -> Iterator[Finding]:
     program = find_codex(project) or find_program("codex", os.get_exec_path())
     if not program:
         yield Finding(
-            "warning", "codex", "Codex is not on PATH, so trust was not checked.", "Install Codex, and run this again."
+            "warning",
+            "codex",
+            "Codex is not on PATH, so trust was not checked.",
+            "Install Codex, and run this again.",
         )
         return
     try:
@@ -68,9 +87,17 @@ def trust(project: Project) -> Iterator[Finding]:
             "Check that `codex` starts here, and update it.",
         )
         return
-    for message in [*listing["warnings"], *(error.get("message", error) for error in listing["errors"])]:
+    for message in [
+        *listing["warnings"],
+        *(error.get("message", error) for error in listing["errors"]),
+    ]:
         serious = listing["errors"] or "failed to parse" in str(message)
-        yield Finding("problem" if serious else "warning", "codex", f"Codex warns: {message}", "Correct what it names.")
+        yield Finding(
+            "problem" if serious else "warning",
+            "codex",
+            f"Codex warns: {message}",
+            "Correct what it names.",
+        )
     ours = [hook for hook in listing["hooks"] if is_ours(hook.get("command"))]
     if not ours and any("trust" in notice for notice in notices):
         yield Finding(
@@ -89,23 +116,46 @@ def trust(project: Project) -> Iterator[Finding]:
     ]:
         yield Finding("problem", "trust", f"Codex skips {', '.join(idle)}.", TRUST)
     else:
-        yield Finding("ok", "trust", f"The project and its {len(ours)} handlers are trusted.")
+        yield Finding(
+            "ok", "trust", f"The project and its {len(ours)} handlers are trusted."
+        )
 
 
 def _list_hooks(program: str, root: str) -> tuple[Any, list[str]]:
     """Return Codex's `hooks/list` for the folder, and the configuration warnings that came with it."""
-    offline = ["-c", "features.plugins=false", "-c", "features.apps=false", "-c", "analytics.enabled=false"]
+    offline = [
+        "-c",
+        "features.plugins=false",
+        "-c",
+        "features.apps=false",
+        "-c",
+        "analytics.enabled=false",
+    ]
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        [program, *offline, "app-server"], cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        [program, *offline, "app-server"],
+        cwd=root,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=subprocess.DEVNULL,
     ) as server:
-        assert server.stdin and server.stdout
+        assert server.stdin
+        assert server.stdout
         timer = threading.Timer(TIMEOUT, server.kill)
         timer.daemon = True
         timer.start()
         requests: dict[int, list[object]] = {
-            0: [{"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "codex-hooks", "version": "1"}}}],
-            1: [{"method": "initialized"}, {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}}],
+            0: [
+                {
+                    "id": 1,
+                    "method": "initialize",
+                    "params": {"clientInfo": {"name": "codex-hooks", "version": "1"}},
+                }
+            ],
+            1: [
+                {"method": "initialized"},
+                {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
+            ],
         }
         notices = []
         message: Any = {"id": 0}
@@ -113,7 +163,9 @@ def _list_hooks(program: str, root: str) -> tuple[Any, list[str]]:
             for request in requests.get(message.get("id"), ()):
                 server.stdin.write(json.dumps(request).encode() + b"\n")
                 server.stdin.flush()
-            message = json.loads(server.stdout.readline() or '{"id": 2, "error": "it gave no answer"}')
+            message = json.loads(
+                server.stdout.readline() or '{"id": 2, "error": "it gave no answer"}'
+            )
             if message.get("method") == "configWarning":
                 notices.append(json.dumps(message))
         server.stdin.close()

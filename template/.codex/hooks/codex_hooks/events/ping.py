@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..project import Project
-from ..protocol import Event, Verdict
+from ..core.project import Project
+from ..core.protocol import Event, Verdict
 
 
 def handle(_event: Event, project: Project) -> Verdict:

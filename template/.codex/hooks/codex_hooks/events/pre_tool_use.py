@@ -1,38 +1,44 @@
-"""PreToolUse: judge a command or patch, and hold the turn's first edit until the baseline is taken."""
+"""PreToolUse: judge a command or patch, and note what it is about to change."""
 
 from __future__ import annotations
 
-from functools import cache
+import os
 
-from ..guard import rules
-from ..guard.commands import Judge
-from ..project import Project
-from ..protocol import Event, Verdict
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from ..core.access import PRINT, UNKNOWN, Access, access, in_patch
+from ..core.paths import within
+from ..core.project import Project
+from ..core.protocol import Event, Verdict
 
 
 def handle(event: Event, project: Project) -> Verdict:
-    @cache
-    def clean_at_start() -> Callable[[str], bool]:
-        from ..gate import state, turn
-
-        return turn.clean_at_start(state.State(project, event.session))
-
-    def was_clean(path: str) -> bool:  # only a restore needs the turn's record
-        return clean_at_start()(path)
-
+    verdict = Verdict()
+    accesses: list[Access] = []
     guarding = "commands" in project.settings.guards
-    judge = Judge(project, was_clean)
     if event.is_patch:
-        judge.patch(event.text(), event.cwd)
+        for effect, path in in_patch(event.command()):
+            accesses.append(access(effect, os.path.join(event.cwd, path)))
+        if guarding:
+            from ..guard import commands, findings
+
+            verdict = findings.verdict(list(commands.of_paths(accesses, project)))
     elif event.is_shell and guarding:
-        judge.shell(event.text(), event.cwd)
-    verdict = rules.verdict(judge.findings if guarding else [])
-    if judge.edited and not verdict.block:
+        from ..guard import commands, findings
+        from ..programs import reading
+        from .checkout import Checkout
+
+        actions = reading.actions(event.command(), event.cwd, project.deadline)
+        accesses = [each for action in actions for each in action.accesses]
+        found = commands.of_shell(actions, project, Checkout(project, event.session))
+        verdict = findings.verdict(list(found))
+    edited = [
+        project.relative(each.path)
+        for each in accesses
+        if each.effect != PRINT
+        and within(each.path, project.top)
+        and UNKNOWN not in each.path
+    ]
+    if edited and not verdict.block:
         from ..gate.state import State
 
-        State(project, event.session).before_edit(judge.edited)
+        State(project, event.session).before_edit(edited)
     return verdict

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ..core.project import Project
+from ..core.protocol import Event, Verdict
 from ..gate import turn
 from ..gate.state import State
-from ..project import Project
-from ..protocol import Event, Verdict
 
 
 def handle(event: Event, project: Project) -> Verdict:

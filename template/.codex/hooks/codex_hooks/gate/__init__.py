@@ -1,1 +1,1 @@
-"""The lint gate: what a turn changed, running a check, and telling new problems from old."""
+"""The lint gate: plan -> run -> facts -> decide -> wording."""

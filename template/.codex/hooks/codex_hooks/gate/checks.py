@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from types import SimpleNamespace
 
-from ..project import WINDOWS, Project, find_program
+from ..core.paths import WINDOWS, find_program
+from ..core.project import Project
 from . import scripts
 
 RUFF = "ruff check --no-fix --no-fix-only --output-format concise ."
@@ -37,7 +38,9 @@ def search_path(project: Project, cwd: str = ".") -> list[str]:
 def lint(project: Project) -> Check:
     tool = project.settings.lint
     if tool == "custom":
-        return _own_command(project, "lint", project.settings.lint_command, is_lint=True)
+        return _own_command(
+            project, "lint", project.settings.lint_command, is_lint=True
+        )
     if tool == "ruff":
         check = Check(name="lint", command=RUFF, line=RUFF, script=RUFF, is_lint=True)
     else:
@@ -45,14 +48,18 @@ def lint(project: Project) -> Check:
     program = find_program(tool, search_path(project))
     if not program:
         check.obstacle = f"{tool} was not found. Install it{' in .venv or' * (tool == 'ruff')} on PATH."
-    elif WINDOWS and check.line.startswith(f"{tool} "):  # cmd would look in the current folder first
+    elif WINDOWS and check.line.startswith(
+        f"{tool} "
+    ):  # cmd would look in the current folder first
         check.line = f'"{program}"{check.line[len(tool) :]}'
     return check
 
 
 def team(project: Project) -> list[Check]:
     return [
-        _own_command(project, entry["name"], entry["run"], cwd=entry.get("cwd", "."), when=entry.get("when"))
+        _own_command(
+            project, entry.name, entry.run, cwd=entry.cwd, when=entry.when or None
+        )
         for entry in project.settings.checks
     ]
 
@@ -71,11 +78,23 @@ def _own_command(project: Project, name: str, command: str, **fields: object) ->
 def _package_script(project: Project, tool: str) -> Check:
     package = scripts.package(project.root)
     body = package.get("scripts", {}).get("lint", "").strip()
-    checking = scripts.without_writing(body)  # starter projects often have --fix in their lint script
-    check = _own_command(project, "lint", f"{tool} run lint" if checking == body else checking, is_lint=True)
-    installed = any(os.path.isdir(os.path.join(folder, "node_modules")) for folder in project.folders)
+    checking = scripts.without_writing(
+        body
+    )  # starter projects often have --fix in their lint script
+    check = _own_command(
+        project,
+        "lint",
+        f"{tool} run lint" if checking == body else checking,
+        is_lint=True,
+    )
+    installed = any(
+        os.path.isdir(os.path.join(folder, "node_modules"))
+        for folder in project.folders
+    )
     if not body:
         check.obstacle = 'there is no readable package.json with a "lint" script. Add one, or choose another linter.'
-    elif not installed and (package.get("dependencies") or package.get("devDependencies")):
+    elif not installed and (
+        package.get("dependencies") or package.get("devDependencies")
+    ):
         check.obstacle = f"node_modules is missing. Run `{tool} install`."
     return check

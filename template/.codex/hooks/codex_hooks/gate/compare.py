@@ -19,11 +19,15 @@ MAX_CANDIDATES = 50
 PASSES = ((SOURCE, BEFORE, AFTER), (SOURCE, BEFORE), (SOURCE, AFTER), (SOURCE,), ())
 
 
-def new_problems(old: list[Problem], now: list[Problem], exists: Callable[[str], bool]) -> list[Problem]:
+def new_problems(
+    old: list[Problem], now: list[Problem], exists: Callable[[str], bool]
+) -> list[Problem]:
     """Return what is in `now` and not in `old`. Problems of a file that has gone may reappear in another."""
     for marks in PASSES:
         old, now = _pair_off(old, now, marks, same_file=True)
-    gone = {path for path in {problem.path for problem in old} if path and not exists(path)}
+    gone = {
+        path for path in {problem.path for problem in old} if path and not exists(path)
+    }
     old = [problem for problem in old if problem.path in gone]
     for marks in PASSES:
         old, now = _pair_off(old, now, marks, same_file=False)
@@ -36,7 +40,13 @@ def _pair_off(
     """Return what is left of both lists."""
 
     def key(problem: Problem) -> str:
-        return " ".join([problem.path * same_file, problem.marks[MESSAGE], *[problem.marks[mark] for mark in marks]])
+        return " ".join(
+            [
+                problem.path * same_file,
+                problem.marks[MESSAGE],
+                *[problem.marks[mark] for mark in marks],
+            ]
+        )
 
     if not (old and now):
         return old, now
@@ -47,20 +57,28 @@ def _pair_off(
     for problem in now:
         twins = waiting.get(key(problem), [])
         candidates = range(-1, -1 - min(len(twins), MAX_CANDIDATES), -1)
-        if index := next((n for n in candidates if marks or _same_place(twins[n], problem)), 0):
+        if index := next(
+            (n for n in candidates if marks or _same_place(twins[n], problem)), 0
+        ):
             del twins[index]
         else:
             unmatched.append(problem)
-    return [problem for twins in waiting.values() for problem in reversed(twins)], unmatched
+    return [
+        problem for twins in waiting.values() for problem in reversed(twins)
+    ], unmatched
 
 
 def _same_place(old: Problem, now: Problem) -> bool:
     """Tell whether both lie between the same unchanged lines, as a diff would see it."""
     old_before, old_after, before, after = (
-        problem.marks[side].split(",") for problem in (old, now) for side in (BEFORE, AFTER)
+        problem.marks[side].split(",")
+        for problem in (old, now)
+        for side in (BEFORE, AFTER)
     )
     if old_before[0] == before[0] != "" or old_after[0] == after[0] != "":
         return True
     stayed = (set(old_before) & set(before) | set(old_after) & set(after)) - {""}
-    crossed = (set(old_before) & set(after) | set(old_after) & set(before)) - {""} - stayed
+    crossed = (
+        (set(old_before) & set(after) | set(old_after) & set(before)) - {""} - stayed
+    )
     return not crossed and (bool(stayed) or old.marks[NUMBER] == now.marks[NUMBER])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 
-from ..globs import matches
-from ..guard.secrets import mask
-from ..protocol import Verdict
-from ..text import names
+from ..core.globs import matches
+from ..core.protocol import Verdict
+from ..core.secrets import mask
+from ..core.text import names
 from . import blame, checks, result
 from .checks import Check
 from .sandbox import NO_SANDBOX
@@ -31,7 +31,9 @@ def take_baseline(state: State, check: Check, tree: Tree) -> None:
     outcome, after, changed = watch(state, check, tree)
     turn = load(state)
     if outcome.report and after == tree:
-        result.store(state, check, tree, outcome.report, also_keep=turn.tree if turn else None)
+        result.store(
+            state, check, tree, outcome.report, also_keep=turn.tree if turn else None
+        )
     elif (changed or outcome.writes) and check.command != checks.RUFF:
         state.save(_suspect(check), True, SHARED)
         state.save("disturbed", [] if outcome.writes else changed)
@@ -52,7 +54,9 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
     passed = True
     tree = change.now
     for check in [checks.lint(project), *checks.team(project)]:
-        if not check.is_lint and not any(matches(path, check.when or ["**"]) for path in change.paths):
+        if not check.is_lint and not any(
+            matches(path, check.when or ["**"]) for path in change.paths
+        ):
             continue
         outcome, after, changed = watch(state, check, tree)
         notices += _side_effects(state, check, outcome, changed)
@@ -61,11 +65,15 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
             outcomes.append(f"{check.name} could not run: {outcome.obstacle}")
             notices.append(f"{blame.title(check)} could not run: {outcome.obstacle}")
         elif outcome.passed:
-            outcomes.append(f"{check.name} passed" + ", but changed files" * bool(changed))
+            outcomes.append(
+                f"{check.name} passed" + ", but changed files" * bool(changed)
+            )
             state.drop(f"told-debt-{result.identity(check)}")
         else:
             outcomes.append(f"{check.name} failed")
-            failure, rest = blame.assign(check, outcome, result.stored(state, check, change.start), change)
+            failure, rest = blame.assign(
+                check, outcome, result.stored(state, check, change.start), change
+            )
             failures += [failure] if failure else []
             topic = f"debt-{result.identity(check)}"
             if rest:
@@ -76,40 +84,57 @@ def turn(state: State, change: Change, *, may_block: bool) -> Verdict:
         if outcome.report and tree and after == tree:
             finished.append((check, tree, outcome.report))
         tree = after
-    text = "\n\n".join(failure.describe(BYTES_FOR_FAILURES // len(failures)) for failure in failures)
+    text = "\n\n".join(
+        failure.describe(BYTES_FOR_FAILURES // len(failures)) for failure in failures
+    )
     reminders = _reminders(state, change) if may_block else []
-    verdict = Verdict(detail=mask("\n".join(["; ".join(outcomes), text, *reminders]).strip()))
+    detail, block = mask("\n".join(["; ".join(outcomes), text, *reminders]).strip()), ""
     if may_block and (text or reminders):
-        verdict.status = "blocked"
-        verdict.block = "\n\n".join(([text, INSTRUCTION] if text else []) + reminders)
+        status = "blocked"
+        block = "\n\n".join(([text, INSTRUCTION] if text else []) + reminders)
     else:
-        notices.append(text and f"Still failing after Codex's one retry, so it is left to you.\n{text}")
+        notices.append(
+            text
+            and f"Still failing after Codex's one retry, so it is left to you.\n{text}"
+        )
         for check, taken_on, report in finished:  # the next turn's baselines
             result.store(state, check, taken_on, report)
-        verdict.status = "passed" if passed else "warning"
-    verdict.user = mask("\n".join(filter(None, notices)))
+        status = "passed" if passed else "warning"
+    user = mask("\n".join(filter(None, notices)))
     change.now = tree
-    return verdict
+    return Verdict(status=status, detail=detail, block=block, user=user)
 
 
-def watch(state: State, check: Check, before: Tree | None) -> tuple[result.Result, Tree | None, list[str]]:
+def watch(
+    state: State, check: Check, before: Tree | None
+) -> tuple[result.Result, Tree | None, list[str]]:
     """Run the check. Return its result, the tree after it, and the changes that no conversation accounts for."""
     started = time.time()
     outcome = result.execute(state.project, check)
-    if not outcome.report and not state.project.time_left():
+    if not outcome.report and not state.project.deadline.left():
         return outcome, before, []
     after = snapshot(state.project)
     if not (before and after) or before == after:
         return outcome, after, []
     mine, others = state.edits(started)
-    return outcome, after, sorted(differences(state.project, before, after) - mine - others)
+    return (
+        outcome,
+        after,
+        sorted(differences(state.project, before, after) - mine - others),
+    )
 
 
 def about_changes(check: Check, changed: list[str]) -> str:
-    return f"{blame.title(check)} changed these files: {names(changed)}. {CHECK_ONLY}" if changed else ""
+    return (
+        f"{blame.title(check)} changed these files: {names(changed)}. {CHECK_ONLY}"
+        if changed
+        else ""
+    )
 
 
-def _side_effects(state: State, check: Check, outcome: result.Result, changed: list[str]) -> list[str]:
+def _side_effects(
+    state: State, check: Check, outcome: result.Result, changed: list[str]
+) -> list[str]:
     notices = [] if outcome.sandboxed else [state.once("sandbox", NO_SANDBOX)]
     if changed:
         state.save(_suspect(check), True, SHARED)
@@ -122,11 +147,11 @@ def _side_effects(state: State, check: Check, outcome: result.Result, changed: l
 
 def _reminders(state: State, change: Change) -> list[str]:
     paths, found = sorted(change.paths), []
-    for rule in state.project.settings.changed_together:
-        changed = [path for path in paths if matches(path, rule["if"])]
-        if changed and not any(matches(path, rule["then"]) for path in paths):
+    for rule in state.project.settings.reminders:
+        changed = [path for path in paths if matches(path, rule.changed)]
+        if changed and not any(matches(path, rule.expected) for path in paths):
             found.append(
-                f"This turn changed {names(changed, 200)} and nothing in {names(rule['then'], 200)}. "
-                f"{rule.get('say', 'These usually change together.')} If nothing is needed, say why."
+                f"This turn changed {names(changed, 200)} and nothing in {names(rule.expected, 200)}. "
+                f"{rule.say} If nothing is needed, say why."
             )
     return found

@@ -7,12 +7,13 @@ import os
 import re
 from types import SimpleNamespace
 
-from ..globs import matches
-from ..guard.secrets import mask
-from ..project import Project
+from ..core.globs import matches
+from ..core.project import Project
+from ..core.secrets import mask
 from . import diagnostics, sandbox
 from .checks import Check
 from .diagnostics import Problem, Report
+from .readers.lines import clean
 from .state import State, digest
 from .turn import Tree
 
@@ -44,25 +45,39 @@ def execute(project: Project, check: Check) -> Result:
     if check.obstacle:
         return Result(obstacle=check.obstacle)
     output, sandboxed = sandbox.run(project, check)
-    if b"PRIVATE KEY" in output.data:  # mask it while it is whole: later its lines are taken one by one
+    if (
+        b"PRIVATE KEY" in output.data
+    ):  # mask it while it is whole: later its lines are taken one by one
         output.data = bytearray(mask(output.data.decode("latin-1")), "latin-1")
     excerpt = (
-        mask(diagnostics.clean(output.data[-EXCERPT:])).replace(project.root + os.sep, "").replace(project.root, ".")
+        mask(clean(output.data[-EXCERPT:]))
+        .replace(project.root + os.sep, "")
+        .replace(project.root, ".")
     )
     result = Result(excerpt=excerpt.strip("\n").rstrip(), sandboxed=sandboxed)
     last = result.excerpt.rpartition("\n")[2][-200:]
     if output.code is None:
         result.obstacle = f"it timed out. Raise codex_lint_timeout (now {project.settings.lint_timeout} s) with Copier."
     elif not output.started:
-        result.obstacle = f"it did not start ({last}). Run `python3 .codex/hooks/checks.py doctor`."
+        result.obstacle = (
+            f"it did not start ({last}). Run `python3 .codex/hooks/checks.py doctor`."
+        )
     else:
         report = diagnostics.read(project, check.cwd, output.code, output.data)
         report.capped |= output.cut
         if check.read_only and re.search(f"{READ_ONLY}|not permitted|denied", excerpt):
-            return Result(obstacle="it writes files.", writes="cache" not in excerpt.lower())
-        if output.code and not any(problem.path or problem.text.startswith("FAIL") for problem in report.problems):
+            return Result(
+                obstacle="it writes files.", writes="cache" not in excerpt.lower()
+            )
+        if output.code and not any(
+            problem.path or problem.text.startswith("FAIL")
+            for problem in report.problems
+        ):
             missing = NO_PROGRAM if output.code in (126, 127, 9009) else ""
-            fault = next((say for sign, say in SETUP_FAULTS.items() if re.search(sign, excerpt)), missing)
+            fault = next(
+                (say for sign, say in SETUP_FAULTS.items() if re.search(sign, excerpt)),
+                missing,
+            )
             result.obstacle = fault and f"{fault}. Its last line was: {last}"
         result.report = None if result.obstacle else report
     return result
@@ -74,16 +89,29 @@ def identity(check: Check) -> str:
 
 def _name(check: Check, tree: Tree) -> str:
     """Name a result by the part of the tree that the check depends on."""
-    files = sorted(item for item in tree.files.items() if check.when is None or matches(item[0], check.when))
+    files = sorted(
+        item
+        for item in tree.files.items()
+        if check.when is None or matches(item[0], check.when)
+    )
     return f"result-{identity(check)}-{digest(json.dumps([tree.head, files]))}"
 
 
-def store(state: State, check: Check, tree: Tree, report: Report, also_keep: Tree | None = None) -> None:
+def store(
+    state: State,
+    check: Check,
+    tree: Tree,
+    report: Report,
+    also_keep: Tree | None = None,
+) -> None:
     """Keep the report for that tree, in place of the check's earlier ones."""
     by_file: dict[str, list[str]] = {}
     for problem in report.problems:
         by_file.setdefault(problem.path, []).append(" ".join(problem.marks))
-    state.drop(f"result-{identity(check)}", keep=(_name(check, also_keep),) if also_keep else ())
+    state.drop(
+        f"result-{identity(check)}",
+        keep=(_name(check, also_keep),) if also_keep else (),
+    )
     state.save(_name(check, tree), {**vars(report), "problems": by_file})
 
 
@@ -91,5 +119,9 @@ def stored(state: State, check: Check, tree: Tree | None) -> Report | None:
     record = tree and state.load(_name(check, tree))
     if not record:
         return None
-    problems = [Problem(path, "", marks.split(" ")) for path, rows in record["problems"].items() for marks in rows]
+    problems = [
+        Problem(path, "", marks.split(" "))
+        for path, rows in record["problems"].items()
+        for marks in rows
+    ]
     return Report(**{**record, "problems": problems})

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from ..project import Project, find_program
-from . import process
+from ..core.paths import find_program
+from ..core.project import Project
+from ..system import process
 from .checks import Check, search_path
 
 # Plain output, no questions, and no tool that installs or downloads on first use.
@@ -23,7 +24,10 @@ ENVIRONMENT = {
     "pnpm_config_verify_deps_before_run": "false",
     "pnpm_config_pm_on_fail": "ignore",
 }
-PNPM_10 = {"npm_config_verify_deps_before_run": "false", "npm_config_manage_package_manager_versions": "false"}
+PNPM_10 = {
+    "npm_config_verify_deps_before_run": "false",
+    "npm_config_manage_package_manager_versions": "false",
+}
 NO_SANDBOX = "Codex has no working sandbox on this machine, so lint and the team's checks run without one."
 
 
@@ -32,7 +36,11 @@ def find_codex(project: Project) -> str:
     helper = os.path.realpath(find_program("applypatch", project.system_path))
     if os.path.basename(helper).startswith("codex") and os.path.isfile(helper):
         return helper
-    bundled = [os.path.join(os.path.dirname(path), "bin") for path in os.get_exec_path() if path.endswith("codex-path")]
+    bundled = [
+        os.path.join(os.path.dirname(path), "bin")
+        for path in os.get_exec_path()
+        if path.endswith("codex-path")
+    ]
     return find_program("codex", bundled + project.system_path)
 
 
@@ -42,14 +50,17 @@ def works(project: Project) -> bool:
 
     codex = find_codex(project)
     with TemporaryDirectory() as empty:
-        return bool(codex) and _run(project, Check(line="exit 0", script=""), empty, codex).started
+        return (
+            bool(codex)
+            and _run(project, Check(line="exit 0", script=""), empty, codex).started
+        )
 
 
 def run(project: Project, check: Check) -> tuple[process.Output, bool]:
     """Return the check's output, and whether it had a sandbox."""
     if codex := find_codex(project):
         output = _run(project, check, project.root, codex)
-        if output.started or works(project) or not project.time_left():
+        if output.started or works(project) or not project.deadline.left():
             return output, True
     if check.read_only:
         return process.Output(code=1, data=bytearray()), False
@@ -59,17 +70,25 @@ def run(project: Project, check: Check) -> tuple[process.Output, bool]:
 def _run(project: Project, check: Check, workspace: str, codex: str) -> process.Output:
     """Run the check in the sandbox of the program `codex`, or plainly if that is ""."""
     environment = {
-        key: value for key, value in os.environ.items() if not re.fullmatch("(CLICOLOR_)?FORCE(_COLOR)?", key)
+        key: value
+        for key, value in os.environ.items()
+        if not re.fullmatch("(CLICOLOR_)?FORCE(_COLOR)?", key)
     }
     environment.update(ENVIRONMENT, **(PNPM_10 if "pnpm" in check.script else {}))
-    environment["PATH"] = os.pathsep.join(project.system_path)  # the project's folders join it inside
+    environment["PATH"] = os.pathsep.join(
+        project.system_path
+    )  # the project's folders join it inside
     profile = ":read-only" if check.read_only else ":workspace"
-    environment.update({"RUFF_NO_CACHE": "true", "MYPY_CACHE_DIR": os.devnull} if check.read_only else {})
+    environment.update(
+        {"RUFF_NO_CACHE": "true", "MYPY_CACHE_DIR": os.devnull}
+        if check.read_only
+        else {}
+    )
     return process.run(
         [codex, "sandbox", "-P", profile, "-C", workspace, "--"] if codex else [],
         check.line,
         cwd=os.path.normpath(os.path.join(workspace, check.cwd)),
         path=os.pathsep.join(search_path(project, check.cwd)),
         environment=environment,
-        timeout=project.time_left(),
+        timeout=project.deadline.left(),
     )

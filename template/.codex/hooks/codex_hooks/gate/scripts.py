@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from contextlib import suppress
 
-from .. import git
-from ..project import Project
-from ..settings import read_json
+from ..core.paths import read_bytes
+from ..core.project import Project
+from ..system import git
 
 WRITES = r"""(?<=\s)--(?:fix|fix-only|write|apply|apply-unsafe)(?=[\s;&|"']|$)"""
 FORMATS = (
@@ -23,26 +24,47 @@ CHANGE_IT = "Give the gate a command that only checks"
 def package(folder: str) -> dict[str, dict[str, str]]:
     """Return the tables of a package.json, or none if it is missing or broken."""
     try:
-        tables = read_json(os.path.join(folder, "package.json")).items()
+        tables = json.loads(read_bytes(os.path.join(folder, "package.json"))).items()
     except (OSError, ValueError, AttributeError):
         return {}
-    return {key: {k: str(v) for k, v in table.items()} for key, table in tables if isinstance(table, dict)}
+    return {
+        key: {k: str(v) for k, v in table.items()}
+        for key, table in tables
+        if isinstance(table, dict)
+    }
 
 
 def behind(project: Project, command: str, folder: str) -> str:
     """Return the command followed by every script that it may start, one to a line."""
     script = _follow(command, folder)
-    if re.search(r"\bp?npm\b[^;&|\n]*\s(?:-r|--recursive|--workspaces|-ws|--filter)\b|\bturbo\b", script):
+    if re.search(
+        r"\bp?npm\b[^;&|\n]*\s(?:-r|--recursive|--workspaces|-ws|--filter)\b|\bturbo\b",
+        script,
+    ):
         with suppress(git.GitError):
-            files = git.run(project, "ls-files", "-z", "-co", "--exclude-standard", "*/package.json", folder=folder)
-            members = [os.path.join(folder, os.path.dirname(file)) for file in files.split("\0") if file]
+            files = git.run(
+                project,
+                "ls-files",
+                "-z",
+                "-co",
+                "--exclude-standard",
+                "*/package.json",
+                folder=folder,
+            )
+            members = [
+                os.path.join(folder, os.path.dirname(file))
+                for file in files.split("\0")
+                if file
+            ]
             return "\n".join([script, *(_follow(script, member) for member in members)])
     return script
 
 
 def without_writing(script: str) -> str:
     """Return the script without its --fix or --write."""
-    return re.sub(WRITES, "", re.sub(r"(\bprettier\b[^;&|]*?)--write\b", r"\1--check", script)).strip()
+    return re.sub(
+        WRITES, "", re.sub(r"(\bprettier\b[^;&|]*?)--write\b", r"\1--check", script)
+    ).strip()
 
 
 def would_edit(script: str, folder: str) -> str:
@@ -52,14 +74,19 @@ def would_edit(script: str, folder: str) -> str:
     if re.search(FORMATS, script):
         return f"it would reformat files. {CHANGE_IT}, with --check."
     if re.search(r"\bruff check\b(?![^;&|\n]*--no-fix)", script):
-        config = "\n".join(_text(folder, name) for name in ("pyproject.toml", "ruff.toml", ".ruff.toml"))
+        config = "\n".join(
+            _text(folder, name)
+            for name in ("pyproject.toml", "ruff.toml", ".ruff.toml")
+        )
         if re.search(r"(?m)^[ \t]*fix(?:-only)? *= *true", config):
             return f"ruff is configured to fix files. {CHANGE_IT}, with --no-fix --no-fix-only."
     return ""
 
 
 def stops_early(script: str) -> bool:
-    return bool(re.search(r"&&|\brun-s\b|\bnpm-run-all\b", re.sub(PREPARATION, "", script)))
+    return bool(
+        re.search(r"&&|\brun-s\b|\bnpm-run-all\b", re.sub(PREPARATION, "", script))
+    )
 
 
 def _follow(command: str, folder: str) -> str:
@@ -68,17 +95,33 @@ def _follow(command: str, folder: str) -> str:
     left.update(package(folder).get("scripts", {}))
     for line in lines:  # grows as we go
         for word in re.findall(r"[\w:.*-]+", " ".join(re.findall(RUNNER, line))):
-            steps = [left.pop(name) for name in (f"pre{word}", word, f"post{word}") if name in left]
+            steps = [
+                left.pop(name)
+                for name in (f"pre{word}", word, f"post{word}")
+                if name in left
+            ]
             lines += [" && ".join(steps)] * bool(steps)
-            lines += [left.pop(name) for name in list(left) if word[-1] == "*" and name.startswith(word.rstrip("*"))]
+            lines += [
+                left.pop(name)
+                for name in list(left)
+                if word[-1] == "*" and name.startswith(word.rstrip("*"))
+            ]
     return "\n".join(lines)
 
 
 def _recipes(folder: str) -> dict[str, str]:
     """Return a Makefile's targets, each as one line of shell."""
-    rules = re.findall(r"(?m)^([\w.-]+):(?!=)([^#\n]*).*((?:\n\t.*)*)", _text(folder, "Makefile").replace("\\\n", " "))
+    rules = re.findall(
+        r"(?m)^([\w.-]+):(?!=)([^#\n]*).*((?:\n\t.*)*)",
+        _text(folder, "Makefile").replace("\\\n", " "),
+    )
     return {
-        target: " && ".join([*(f"make {name}" for name in needs.split()), *re.findall(r"\n\t[@-]*([^#\n].*)", recipe)])
+        target: " && ".join(
+            [
+                *(f"make {name}" for name in needs.split()),
+                *re.findall(r"\n\t[@-]*([^#\n].*)", recipe),
+            ]
+        )
         for target, needs, recipe in rules
     }
 

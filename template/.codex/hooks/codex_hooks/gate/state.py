@@ -8,8 +8,9 @@ import sys
 import time
 import zlib
 
-from ..log import private
-from ..project import WINDOWS, Project
+from ..core.paths import WINDOWS
+from ..core.project import Project
+from ..system.files import private
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,10 @@ class State:
     def drop(self, start: str, keep: tuple[str, ...] = ()) -> None:
         """Delete this conversation's records whose names begin with `start`."""
         for file in self._files():
-            if file.startswith(self.prefix + start) and file[len(self.prefix) :] not in keep:
+            if (
+                file.startswith(self.prefix + start)
+                and file[len(self.prefix) :] not in keep
+            ):
                 try:
                     os.remove(os.path.join(self.folder, file))
                 except OSError:
@@ -71,7 +75,9 @@ class State:
         """Delete what finished conversations left."""
         try:
             paths = [os.path.join(self.folder, file) for file in self._files()]
-            for rank, (changed, path) in enumerate(sorted(((os.path.getmtime(p), p) for p in paths), reverse=True)):
+            for rank, (changed, path) in enumerate(
+                sorted(((os.path.getmtime(p), p) for p in paths), reverse=True)
+            ):
                 age = time.time() - changed
                 if age > MAX_AGE or (rank >= MAX_FILES and age > 3600):
                     os.remove(path)
@@ -95,13 +101,17 @@ class State:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
             os.close(descriptor)
-            return not isinstance(error, (BlockingIOError, PermissionError))  # or this disk has no locks
+            return not isinstance(
+                error, (BlockingIOError, PermissionError)
+            )  # or this disk has no locks
         return True
 
     def before_edit(self, paths: list[str]) -> None:
         """Note that this conversation edits the paths. The turn's first edit waits for a running baseline."""
         edits = self.load("edits") or {}
-        while not edits and self.project.time_left() and not self.take_baseline_lock():
+        while (
+            not edits and self.project.deadline.left() and not self.take_baseline_lock()
+        ):
             time.sleep(0.02)
         self.save("edits", {**edits, **dict.fromkeys(paths, time.time())})
 
@@ -113,7 +123,9 @@ class State:
             prefix, _, name = file.partition(".")
             if name in ("edits", "earlier-edits"):
                 times = self.load(name, prefix + ".") or {}
-                (mine if prefix + "." == self.prefix else others).update(p for p in times if times[p] >= since)
+                (mine if prefix + "." == self.prefix else others).update(
+                    p for p in times if times[p] >= since
+                )
         return mine, others
 
     def _files(self) -> list[str]:
@@ -127,11 +139,17 @@ class State:
 
 def _folder(project: Project) -> str:
     """Return a folder in the git directory, or in the temp directory where that is missing or read-only."""
-    if project.git_dir and _usable(folder := os.path.join(project.git_dir, "codex-hooks")):
+    if project.git_dir and _usable(
+        folder := os.path.join(project.git_dir, "codex-hooks")
+    ):
         return folder
     temp = next(filter(None, map(os.environ.get, ("TMPDIR", "TEMP"))), "/tmp")
     folder = os.path.join(temp, f"codex-hooks-{digest(project.root)}")
-    return folder if _usable(folder) and (WINDOWS or os.lstat(folder).st_uid == os.getuid()) else ""
+    return (
+        folder
+        if _usable(folder) and (WINDOWS or os.lstat(folder).st_uid == os.getuid())
+        else ""
+    )
 
 
 def _usable(folder: str) -> bool:

@@ -1,1 +1,1 @@
-"""The guards. They read text and look at paths; they run nothing and write nothing."""
+"""Calls and paths -> findings -> a verdict. It is told what it needs of the turn."""

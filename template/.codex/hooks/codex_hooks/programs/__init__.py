@@ -1,0 +1,1 @@
+"""What we know of each family of programs, a file each. index.py says which."""

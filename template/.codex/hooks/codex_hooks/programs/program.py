@@ -1,0 +1,86 @@
+"""The one shape in which every program is described."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from ..core.access import WRITE
+from ..core.reasons import Reason
+from ..core.records import Record
+from ..shell.call import Call, Script
+from ..shell.options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from ..core.access import Effect
+
+    Touched = tuple[Effect, str]  # what happens, and the path as written
+
+    class Checkout(Protocol):
+        """What a rule may ask about the repository and the turn. Paths are absolute."""
+
+        def may_restore(self, path: str) -> bool:
+            """Tell whether the file is known to hold nobody's work but the turn's."""
+
+        def is_commit(self, name: str, folder: str) -> bool:
+            """Tell whether git, in that folder, takes the name for a commit."""
+
+
+PATH_PARAMETERS = "--path --literalpath --lp --pspath --filepath"  # PowerShell's
+SCREEN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
+MAX_PLACES = 20  # uses of {} in one word
+
+
+class Rule(Record):
+    """Refuses a call that meets every condition given."""
+
+    reason: Reason
+    example: str  # a command that it refuses, which is also its test
+    words: str = ""  # the leading operands, with | between alternatives
+    flags: str = ""  # one of these must be given
+    unless: str = ""  # none of these may be
+    when: Callable[[Call, Checkout], bool] | None = None
+
+
+class Program(Record):
+    valued: str = ""  # its options that take a value
+    read: Callable[[Call], Options] | None = None  # where `valued` is not enough
+    starts: Callable[[Call], Iterable[Call | Script]] | None = None
+    prints: Callable[[Call], list[str]] | None = None  # where that can be foreseen
+    touches: Callable[[Call], Iterable[Touched]] | None = None
+    relays: Callable[[Call], bool] | None = None  # whether it prints what it reads
+    rules: Sequence[Rule] = ()
+
+    def options(self, call: Call) -> Options:
+        if self.read:
+            return self.read(call)
+        return Options(call.args, self.valued)
+
+
+def each(names: str, program: Program) -> dict[str, Program]:
+    return dict.fromkeys(names.split(), program)
+
+
+def always(_call: Call) -> bool:
+    return True
+
+
+def passed_on(call: Call) -> list[str]:
+    """Return the output of a program that prints what it reads."""
+    if call.source and not call.redirects:
+        return call.source.output()
+    return [call.stdin()]
+
+
+def filled_in(words: list[str], place: str, value: str) -> list[str]:
+    return [word.replace(place, value, MAX_PLACES) for word in words]
+
+
+def in_diff(text: str) -> Iterable[Touched]:
+    """Yield the files that a unified diff changes."""
+    for line in text.split("\n"):
+        if line.startswith(("+++ ", "--- a/")):
+            path = line.partition(" ")[2].partition("\t")[0]
+            yield WRITE, path.removeprefix("a/").removeprefix("b/")

@@ -1,0 +1,153 @@
+"""Reads a command line: every call that it would make, and the files each touches."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from ..core.access import PRINT, UNKNOWN, WIPE, WRITE, Access, access
+from ..core.globs import is_bare, is_wild
+from ..core.limits import Deadline, TooLargeError
+from ..core.records import Record
+from ..core.text import first
+from ..shell.call import MAX_PATH, Call, Script, is_cmdlet
+from ..shell.syntax import POWERSHELL
+from ..shell.walk import Walker
+from .index import STRANGER, look_up
+from .program import SCREEN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .program import Touched
+
+MAX_MATCHES = 1_000
+DOTNET_DELETE = "io.directory]::delete"
+
+
+class Action(Record):
+    call: Call
+    accesses: list[Access]
+
+
+def calls(text: str, cwd: str, deadline: Deadline) -> list[Call]:
+    return Walker(deadline, _started_by, _output).read(text, cwd)
+
+
+def actions(text: str, cwd: str, deadline: Deadline) -> list[Action]:
+    return [
+        Action(call=call, accesses=list(_accesses(call, deadline)))
+        for call in calls(text, cwd, deadline)
+    ]
+
+
+def _started_by(call: Call) -> Iterable[Call | Script]:
+    program = look_up(call.name)
+    if program.starts:
+        return program.starts(call)
+    if call.session.written and (text := call.script_at(first(call.words))):
+        return [Script(text=text, dialect=call.dialect, args=call.words)]
+    return []
+
+
+def _output(call: Call) -> list[str]:
+    program = look_up(call.name)
+    if program.prints:
+        return program.prints(call)
+    if call.inner:
+        return call.inner.output()
+    is_list = call.dialect == POWERSHELL and call.words and not call.source
+    if is_list and not is_cmdlet(call.words[0]) and call.name not in ("gc", "npm"):
+        return call.words  # 'a', 'b' | ...
+    return [UNKNOWN]
+
+
+def _accesses(call: Call, deadline: Deadline) -> Iterator[Access]:
+    seen = set()
+    for touched in _touched(call):
+        deadline.check()
+        effect, path = touched
+        if not path or touched in seen or (effect == PRINT and not _is_shown(call)):
+            continue
+        seen.add(touched)
+        for spelling in _spellings(path, call, expand_bare=effect == PRINT):
+            deadline.check()
+            yield access(effect, spelling)
+
+
+def _touched(call: Call) -> Iterator[Touched]:
+    program = look_up(call.name)
+    for path in call.outputs():
+        yield WRITE, path
+    if not call.name or _relays(call):
+        for path in call.inputs():
+            yield PRINT, path
+    if "--help" in call.args[:2] or "/?" in call.args:
+        return
+    if program.touches:
+        yield from program.touches(call)
+    elif program is STRANGER:
+        yield from _dotnet(first(call.words))
+
+
+def _dotnet(word: str) -> Iterator[Touched]:
+    """[IO.Directory]::Delete(PATH) is one word, with its first argument joined on."""
+    at = word.lower().find(DOTNET_DELETE)
+    if at >= 0:
+        yield WIPE, word[at + len(DOTNET_DELETE) :]
+
+
+def _relays(call: Call) -> bool:
+    relays = look_up(call.name).relays
+    return bool(relays and relays(call))
+
+
+def _is_shown(call: Call) -> bool:
+    """Tell whether its output reaches the model, and not a file or another program."""
+    while not _is_redirected(call):
+        if call.sink is None:
+            return True
+        if call.sink.inner is not call and not _relays(call.sink):
+            return False
+        call = call.sink
+    return False
+
+
+def _is_redirected(call: Call) -> bool:
+    return any(
+        ">" in operator and operator != "2>" and target not in SCREEN
+        for operator, target in call.redirects
+    )
+
+
+def _spellings(path: str, call: Call, *, expand_bare: bool) -> Iterator[str]:
+    """Yield the paths that braces stand for, each with the files that it matches.
+
+    A bare wildcard is otherwise judged as its folder.
+    """
+    for choice in _without_braces(path):
+        pattern = call.locate(choice)
+        yield pattern
+        if not is_wild(pattern) or "**" in pattern:
+            continue
+        if expand_bare or not is_bare(os.path.basename(pattern)):
+            from glob import iglob
+            from itertools import islice
+
+            yield from islice(iglob(pattern), MAX_MATCHES)
+
+
+def _without_braces(path: str) -> list[str]:
+    found = []
+    pending = [path]
+    while pending:
+        path = pending.pop()
+        may_have_braces = "{" in path and len(path) <= MAX_PATH
+        if may_have_braces and (braces := re.search(r"\{([^{},]*,[^{}]*)\}", path)):
+            for choice in braces[1].split(","):
+                pending.append(path[: braces.start()] + choice + path[braces.end() :])
+        else:
+            found.append(path)
+        if len(found) + len(pending) > MAX_MATCHES:
+            raise TooLargeError(f"braces that stand for more than {MAX_MATCHES} paths")
+    return found

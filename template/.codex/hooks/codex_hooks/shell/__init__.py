@@ -1,0 +1,1 @@
+"""Text -> commands -> calls, for POSIX shells, PowerShell and cmd. Runs nothing."""

@@ -1,0 +1,1 @@
+"""Every side effect: git, processes, the sandbox, the store and the log."""

@@ -1,0 +1,1 @@
+"""The tree, the checkpoint, who changed what, and what is remembered."""
