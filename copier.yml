@@ -6,11 +6,13 @@ _exclude:
   - "*.py[co]"
   - .DS_Store
   - /_own_hooks*
-  # Excludes nothing. A second copy must read hooks.json again, to keep handlers added since the first,
-  # and this is the only place before the files are written where Copier tells a copy from an update.
-  - >-
-    {%- set own %}{% include 'template/_own_hooks.jinja' %}{% endset -%}
-    {%- set _ = codex_own_hooks.clear(), codex_own_hooks.update(own | from_json) -%}
+  - /_handlers*
+  - /.codex/.codex-plugin
+  - "{% for name in codex_own_files %}/.codex/{{ name.replace('_', '/') }}\n{% endfor %}"
+# hooks.json is merged as it is rendered, so an update must not also apply the repository's edits to it
+# as a patch. Copier leaves the files named here out of that patch, which it builds after rendering.
+_skip_if_exists:
+  - "{% if _copier_phase != 'render' %}/.codex/hooks.json{% endif %}"
 _answers_file: "{{ codex_answers_name | default('.copier-answers.yml') }}"
 _external_data:
   codex_hooks_json: .codex/hooks.json
@@ -28,7 +30,7 @@ _message_after_copy: |
   codex-hooks is installed. Next:
 
     1. Commit it:  git add .codex {{ codex_answers_name }} && git commit -m "Add Codex hooks"
-    2. Open Codex in this repository, type /hooks, then review and trust each hook.
+    2. Open Codex in a terminal here, type /hooks, then review and trust each hook.
        Until you do, Codex skips them.
     3. Check the result:  python3 .codex/hooks/checks.py doctor
 
@@ -42,7 +44,7 @@ _message_after_update: |
   If .codex/hooks.json changed, everyone must trust the hooks again in /hooks.
 
 # Computed values. An update renders into empty folders too, so whatever is read from the
-# destination here must either be stored with the answers or only choose a default.
+# destination here must be stored with the answers, or reach only hooks.json.
 
 codex_destination:
   when: false
@@ -55,6 +57,22 @@ codex_answers_name:
     {%- if codex_hooks_answers is not defined and (codex_destination ~ '/.copier-answers.yml') | fileglob -%}
     .copier-answers.codex-hooks.yml{%- else -%}.copier-answers.yml{%- endif -%}
 
+codex_is_first_copy:
+  when: false
+  type: bool
+  default: "{{ not (codex_destination ~ '/.codex/hooks/codex_hooks/__init__.py') | fileglob }}"
+
+# Files of the team's own that have the name of one of ours. An _ stands for a /.
+codex_own_files:
+  when: false
+  type: json
+  default: >-
+    {%- set found = codex_kept_files | default([]) | list -%}
+    {%- for name in '.editorconfig .gitattributes .npmignore .prettierrc biome.jsonc hooks_README.md hooks_.gitignore hooks_.ignore'.split() -%}
+    {%- if codex_is_first_copy and (codex_destination ~ '/.codex/' ~ name.replace('_', '/')) | fileglob -%}
+    {%- set _ = found.append(name) -%}{%- endif -%}{%- endfor -%}
+    {{ found | unique | list | to_json }}
+
 codex_own_hooks:
   when: false
   type: json
@@ -66,19 +84,21 @@ codex_lint:
   type: str
   help: Which lint should run when a Codex turn has changed files?
   choices:
+    auto (find the repository's own lint): auto
     npm (npm run lint): npm
     pnpm (pnpm run lint): pnpm
     ruff (ruff check .): ruff
     custom (a command of your own): custom
-  default: >-
-    {%- if (codex_destination ~ '/pnpm-lock.yaml') | fileglob or (codex_destination ~ '/pnpm-workspace.yaml') | fileglob -%}
-    pnpm{%- elif (codex_destination ~ '/package.json') | fileglob -%}npm{%- else -%}ruff{%- endif -%}
-  validator: "{% if codex_lint not in ['npm', 'pnpm', 'ruff', 'custom'] %}Choose npm, pnpm, ruff or custom.{% endif %}"
+    none (only the team's checks): none
+  default: auto
+  validator: >-
+    {%- if codex_lint not in ['auto', 'npm', 'pnpm', 'ruff', 'custom', 'none'] -%}
+    Choose auto, npm, pnpm, ruff, custom or none.{%- endif -%}
 
 codex_lint_command:
   type: str
   when: "{{ codex_lint == 'custom' }}"
-  help: The lint command, as one line for sh (cmd on Windows). It must check only, and exit 0 when clean
+  help: The lint command, as one line for sh (cmd on Windows). It must exit 0 when clean
   default: make lint
   validator: >-
     {%- if not codex_lint_command.strip() or codex_lint_command.strip().splitlines() | length > 1 -%}
@@ -99,12 +119,13 @@ codex_guards:
   choices:
     secrets (block a prompt that holds a credential): secrets
     commands (refuse destructive commands and writes to protected files): commands
+    infrastructure (refuse to destroy cloud resources, clusters, volumes and databases): infrastructure
     approvals (point out a request to publish, deploy or push): approvals
     output (mask credentials in what tools return): output
-  default: [secrets, commands]
+  default: [secrets, commands, infrastructure]
   validator: >-
-    {%- if codex_guards | reject('in', ['secrets', 'commands', 'approvals', 'output']) | list -%}
-    Choose from secrets, commands, approvals and output.{%- endif -%}
+    {%- if codex_guards | reject('in', ['secrets', 'commands', 'infrastructure', 'approvals', 'output']) | list -%}
+    Choose from secrets, commands, infrastructure, approvals and output.{%- endif -%}
 
 codex_hook_timeout:
   type: int

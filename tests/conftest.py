@@ -1,4 +1,5 @@
 import itertools
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -23,6 +24,7 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def _isolated(tmp_path_factory):
     tools.isolate(tmp_path_factory.mktemp("home"))
+    os.environ["TMPDIR"] = str(tmp_path_factory.mktemp("temp"))  # the gate's caches
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +39,7 @@ def make(template, tmp_path):
 
     def make(files=None, *, name="project", **answers):
         repo = Repo(tmp_path / str(next(numbers)) / name).write(files or {})
-        return repo.install(template, **answers).commit()
+        return repo.install(template, **{"lint": "ruff", **answers}).commit()
 
     return make
 

@@ -21,8 +21,14 @@ CONDA = {
         "powershell=7.6.6",
         "actionlint=1.7.12",
         "jq",
+        "git>=2.45",  # for reftable
+        "just",
+        "shellcheck",
         "nodejs=24",
     ],  # Renovate needs this Node
+    "go": ["go-nocgo"],
+    "rust": ["rust"],
+    "python-too-old": ["python=3.8"],
     "python-oldest": ["python=3.9"],
     "python-newest": ["python=3.15"],
 }
@@ -82,6 +88,8 @@ def main(args):
         run(PYTHON, "-m", "ruff", "check", ".")
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
+    elif args == ["plugin"]:
+        run(PYTHON, "-m", "support.plugin", cwd=ROOT / "tests")
     elif args[:1] == ["bench"]:
         run(PYTHON, "-m", "bench", *args[1:], cwd=ROOT / "tests")
     else:

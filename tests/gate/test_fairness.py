@@ -1,24 +1,16 @@
 """Only what the turn broke blocks."""
 
 import os
-import signal
-import time
 
 import pytest
 
+from support.gate import DEBT, RUFF, only
 from support.repo import Repo
-
-DEBT = "import os\n\n\ndef f(a):\n    print(a)\n    return a == None\n\n\ndef g(a):\n    return a\n"
-RUFF = {"ruff.toml": 'lint.select = ["E", "F"]\n'}
 
 
 @pytest.fixture
 def repo(make):
     return make({**RUFF, "debt.py": DEBT, "app.py": "x = 1\n"})
-
-
-def only(reply, new):
-    assert new in reply.block and "`os`" not in reply.block, reply
 
 
 def test_old_debt_is_mentioned_once_and_never_passed(repo):
@@ -45,7 +37,7 @@ def test_the_developers_errors_never_block(repo):
 
 def test_a_rename_is_not_new_but_a_copy_is(repo):
     repo.prompt()
-    repo.git("mv", "debt.py", "moved.py")
+    repo.run("git mv debt.py moved.py")
     assert not repo.stop().block
     assert "copy.py" in repo.turn({"copy.py": DEBT}).block
 
@@ -152,7 +144,7 @@ def test_a_pnpm_workspace(make):
         "packages/b/i.js": "export {};\n",
         "pnpm-workspace.yaml": "packages: [packages/*]\n",
     }
-    repo = make(files).node_project("pnpm -r --no-bail run lint")
+    repo = make(files, lint="pnpm").node_project("pnpm -r run lint")
     assert not repo.turn({"packages/a/i.js": "// note\n" + JS}).block
     reason = repo.turn({"packages/b/i.js": JS}).block
     assert "packages/b/i.js:2" in reason
@@ -173,18 +165,6 @@ def test_breakage_in_an_untouched_importer(make):
     assert "use.ts:3" not in reason
 
 
-def test_a_chain_can_hide_failures(make):
-    chained, prepared = (
-        make({**RUFF, "debt.py": DEBT}, lint_command=c)
-        for c in ("ruff check . && mypy .", "cd . && ruff check .")
-    )
-    assert (
-        "later steps may not have run" in chained.turn({"app.py": "x: str = 1\n"}).block
-    )
-    assert not chained.stop(retry=True).block
-    assert not prepared.turn({"app.py": "x = 1\n"}).block
-
-
 def test_a_capped_list_can_hide_failures(make):
     repo = make(
         {"a.js": "debugger;\n" * 30, "z.js": ""}, lint_command="biome lint a.js z.js"
@@ -193,96 +173,8 @@ def test_a_capped_list_can_hide_failures(make):
     assert repo.turn({"a.js": "debugger;\n" * 31}).block
 
 
-def test_unreadable_output_blocks_when_it_says_something_new(make):
-    repo = make(
-        {"out.txt": "rule one is broken\n"},
-        lint_command="date +%s.%Ns; sort -R out.txt; exit 1",
-    )
-    assert not repo.turn({"app.py": ""}).block
-    reason = repo.turn({"out.txt": "rule one is broken\nrule two is broken\n"}).block
-    assert "cannot be read" in reason
-    assert "rule two" in reason
-    assert "rule one" not in reason
-
-
 def test_a_crash_is_not_taken_for_fewer_problems(repo):
     assert "ruff.toml" in repo.turn({"ruff.toml": "nonsense"}).block
-
-
-def test_without_a_baseline_only_changed_files_block(repo):
-    reply = repo.turn({"app.py": "import sys\n"}, baseline=False)
-    only(reply, "no baseline")
-    assert "debt.py" in reply.user
-
-
-def test_the_baseline_is_reused_while_the_tree_is_the_same(make, tmp_path):
-    repo = make(lint_command=f"echo run >> {tmp_path}/runs")
-    for files in ({}, {}, {"a.txt": ""}, {}):
-        repo.turn(files)
-    assert (tmp_path / "runs").read_text() == "run\n" * 2
-
-
-@pytest.fixture
-def held(make, tmp_path):
-    """A project whose baseline is running, and finishes when the test calls release()."""
-    wait = f"touch {tmp_path}/up; until [ -e {tmp_path}/go ]; do sleep 0.05; done; ruff check ."
-    repo = make({**RUFF, "debt.py": DEBT}, lint_command=wait, hook_timeout=60)
-    with repo.start("UserPromptSubmit", background=True) as process:
-        process.stdin.write(repo.payload("UserPromptSubmit"))
-        process.stdin.close()
-        while not (tmp_path / "up").exists() and process.poll() is None:
-            time.sleep(0.02)
-        assert not repo.prompt(
-            baseline=False
-        ).raw  # returns although the linter has not finished
-        yield repo, process, (tmp_path / "go").touch
-        (tmp_path / "go").touch()
-
-
-def test_a_baseline_is_discarded_if_the_tree_changed_under_it(held):
-    repo, process, release = held
-    repo.write({"app.py": "import sys\n"})
-    release()
-    process.wait()
-    assert "`sys`" in repo.stop().block
-
-
-@pytest.mark.parametrize(
-    ("tool", "command"),
-    [("apply_patch", "*** Update File: debt.py"), ("Bash", "sed -i s/a/b/ debt.py")],
-)
-def test_the_first_edit_waits_for_the_baseline(held, tool, command):
-    repo, _, release = held
-    assert not repo.shell("cat debt.py").raw
-    with repo.start("PreToolUse") as edit:
-        edit.stdin.write(
-            repo.payload("PreToolUse", tool_name=tool, tool_input={"command": command})
-        )
-        edit.stdin.close()
-        time.sleep(0.5)
-        assert edit.poll() is None
-        release()
-    assert not repo.write({"debt.py": DEBT + "# note\n"}).stop().block
-
-
-def test_a_killed_baseline_holds_nothing_up(held):
-    repo, process, release = held
-    os.killpg(process.pid, signal.SIGKILL)
-    assert not repo.patch("*** Add File: app.py").raw
-    release()
-    only(repo.write({"app.py": "import sys\n"}).stop(), "no baseline")
-
-
-@pytest.mark.parametrize("same_turn", [True, False])
-def test_a_second_prompt_before_stop_does_not_excuse_the_first_ones_errors(
-    repo, same_turn
-):
-    repo.prompt()
-    repo.write({"app.py": "import sys\n"})
-    repo.turn_id += "" if same_turn else "-next"
-    for background in (False, True):
-        repo.hook("UserPromptSubmit", prompt="also", background=background)
-    only(repo.stop(), "`sys`")
 
 
 def test_a_conversation_is_not_blamed_for_anothers_patch(repo):
@@ -290,9 +182,9 @@ def test_a_conversation_is_not_blamed_for_anothers_patch(repo):
     other.session = "session-2"
     repo.prompt(), other.prompt()
     other.patch("*** Add File: theirs.py")
-    only(other.write({"theirs.py": "import json\n"}).stop(), "`json`")
+    only(other.edit({"theirs.py": "import json\n"}).stop(), "`json`")
     other.stop(retry=True)
-    reply = repo.write({"app.py": "import sys\n"}).stop()
+    reply = repo.edit({"app.py": "import sys\n"}).stop()
     assert "`sys`" in reply.block
     assert "`json`" not in reply.block
 
@@ -304,18 +196,6 @@ def test_a_linked_worktree_has_its_own_state(repo, tmp_path):
     only(side.turn({"app.py": "import sys\n"}), "`sys`")
     assert not repo.stop().raw
     assert side.log()[-1]["status"] == "blocked"
-
-
-@pytest.mark.parametrize("move", ["switch theirs", "pull -q . theirs", "rebase theirs"])
-def test_what_a_pull_or_switch_brings_is_not_the_turns(repo, move):
-    repo.git("switch", "-c", "theirs")
-    repo.commit({"theirs.py": "import json\n"}).git("switch", "main")
-    repo.prompt()
-    repo.git(*move.split())
-    reply = repo.commit({"app.py": "import sys\n"}).stop()
-    assert "`sys`" in reply.block
-    assert "`json`" not in reply.block
-    assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).block
 
 
 def test_a_conflict_that_predates_the_turn(repo):
@@ -330,22 +210,7 @@ def test_a_conflict_that_predates_the_turn(repo):
 def test_corrupt_state_counts_as_none(repo, junk):
     repo.prompt()
     repo.write(dict.fromkeys(repo.path.glob(".git/codex-hooks/*"), junk))
-    only(repo.write({"app.py": "import sys\n"}).stop(), "`sys`")
-
-
-def test_state_holds_no_source_and_cleans_up(repo):
-    repo.write({".git/codex-hooks/old.turn": ""})
-    os.utime(repo.path / ".git/codex-hooks/old.turn", (1, 1))
-    for number in range(5):
-        repo.write({"mine.txt": str(number)}).turn({"app.py": f"x = {number + 2}\n"})
-    files = list(repo.path.glob(".git/codex-hooks/*"))
-    assert len(files) <= 4
-    assert not (repo.path / ".git/codex-hooks/old.turn").exists()
-    assert not [
-        file
-        for file in files
-        if b"None" in file.read_bytes() or b"import" in file.read_bytes()
-    ]
+    only(repo.edit({"app.py": "import sys\n"}).stop(), "`sys`")
 
 
 def test_one_package_of_a_monorepo(template, tmp_path):
@@ -358,21 +223,6 @@ def test_one_package_of_a_monorepo(template, tmp_path):
     )
     only(package.turn({"app.py": "import sys\n"}), "\napp.py:1")
     assert not package.shell("git restore debt.py").raw
-
-
-@pytest.mark.parametrize(("second_step", "blocks"), [("", False), ("\tmypy .\n", True)])
-def test_a_makefile_can_hide_failures_only_with_a_second_step(
-    make, second_step, blocks
-):
-    repo = make(
-        {
-            **RUFF,
-            "debt.py": DEBT,
-            "Makefile": f"lint:\n\t@echo linting\n\truff check .\n{second_step}",
-        },
-        lint_command="make lint",
-    )
-    assert bool(repo.turn({"app.py": "x = 1\n"}).block) == blocks
 
 
 def test_readable_debt_does_not_hide_an_unreadable_failure(make):
@@ -395,9 +245,36 @@ def test_new_problems_elsewhere_are_reported_after_the_debt_notice_too(repo):
     )
 
 
-def test_a_cherry_pick_is_the_turns_own(repo):
-    repo.git("switch", "-c", "other")
-    repo.commit({"picked.py": "import sys\n"}).git("switch", "main")
-    repo.prompt()
-    repo.git("cherry-pick", "other")
-    only(repo.stop(), "`sys`")
+def test_an_edited_line_whose_message_quotes_it_is_still_the_old_problem(make):
+    line = "def f(a, b):\n    return not a == b\n"
+    repo = make({"ruff.toml": 'lint.select = ["SIM"]\n', "a.py": line})
+    assert (
+        "already failing"
+        in repo.turn({"a.py": line.replace("a == b", "a.x == b")}).user
+    )
+
+
+def test_a_check_that_only_names_a_file_gives_codex_its_output(make):
+    check = "[ ! -e b.py ] || { echo Checking; echo b.py; echo It needs a licence; exit 1; }"
+    reason = make(lint_command=check).turn({"b.py": "x = 1\n"}).block
+    assert "It needs a licence" in reason
+    assert "is listed" not in reason
+
+
+def test_paths_are_shortened_only_at_a_folders_boundary(make):
+    repo = make(
+        name="poet",
+        lint_command='[ ! -e a.py ] || { echo "$PWD"ry-venvs "$PWD/a.py"; exit 1; }',
+    )
+    assert f"{repo.path}ry-venvs a.py" in repo.turn({"a.py": ""}).block
+
+
+def test_state_holds_no_source_and_cleans_up(repo):
+    repo.write({".git/codex-hooks/old.turn": ""})
+    os.utime(repo.path / ".git/codex-hooks/old.turn", (1, 1))
+    for number in range(9):
+        repo.turn({"app.py": f"x = {number + 2}\n"})
+    state = [path for path in repo.path.glob(".git/codex-hooks/*") if path.is_file()]
+    assert len([path for path in state if path.name.startswith("run-")]) == 6
+    assert not (repo.path / ".git/codex-hooks/old.turn").exists()
+    assert not [path for path in state if b"import" in path.read_bytes()]

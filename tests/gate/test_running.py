@@ -34,8 +34,11 @@ def test_blocks_once_then_passes(repo):
     assert "app.py:1:5: F821" in reason
     assert "smallest fix" in reason
     assert "suppress" in reason
-    assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).raw
-    assert [entry["status"] for entry in repo.log()[-2:]] == ["blocked", "passed"]
+    assert not repo.edit({"app.py": "x = 2\n"}).stop(retry=True).raw
+    assert [entry["status"] for entry in repo.log() if entry["event"] == "Stop"] == [
+        "blocked",
+        "passed",
+    ]
 
 
 def test_tells_the_user_what_remains_after_the_retry(repo):
@@ -48,7 +51,7 @@ def test_tells_the_user_what_remains_after_the_retry(repo):
 
 def test_an_edit_that_was_committed_counts_from_a_subfolder_too(repo):
     repo.commit({"docs/a.txt": ""}).prompt()
-    assert "F821" in repo.commit(BAD).stop(launch_in="docs").block
+    assert "F821" in repo.edit(BAD).commit().stop(launch_in="docs").block
 
 
 def test_editing_an_already_dirty_file_counts(repo):
@@ -69,14 +72,7 @@ def test_the_projects_own_ruff_comes_first_with_a_plain_environment(repo):
         }
     )
     (repo.path / ".venv/bin/ruff").chmod(0o755)
-    assert "own CI=1 colour= stdin=." in repo.turn(BAD, baseline=False).block
-
-
-def test_a_custom_command_reaches_the_shell_unchanged(make):
-    text = r"""{{ x }} {% if %} 100% \n \\ 專案 "q" $HOME `x` #"""
-    repo = make(lint_command=f"printf '%s' '{text}' > out.txt")
-    repo.turn(BAD, baseline=False)
-    assert repo.read("out.txt") == text
+    assert "own CI=1 colour= stdin=." in repo.turn(BAD, baseline=False).user
 
 
 @pytest.mark.parametrize("tool", ["npm", "pnpm"])
@@ -86,7 +82,7 @@ def test_eslint(make, tool):
     assert f"`{tool} run lint`" in reason
     assert "no-debugger" in reason
     assert str(repo.path) not in reason
-    assert not repo.write({"a.js": "export const a = 2;\n"}).stop(retry=True).raw
+    assert not repo.edit({"a.js": "export const a = 2;\n"}).stop(retry=True).raw
 
 
 @pytest.mark.parametrize(
@@ -114,7 +110,7 @@ def test_eslint(make, tool):
         (
             {"lint_command": "npm run absent"},
             {"package.json": {}},
-            "script it names is missing",
+            "Missing script",
         ),
         ({"lint_command": "sleep 60", "lint_timeout": 2}, {}, "codex_lint_timeout"),
     ],
@@ -135,15 +131,6 @@ def test_no_ruff(repo, tmp_path):
     assert "ruff was not found" in repo.turn(BAD).user
 
 
-@pytest.mark.parametrize("setting", ["fix", "fix-only"])
-def test_ruff_never_fixes(make, setting):
-    files = {"ruff.toml": f"{setting} = true\n"}
-    preset, custom = make(files), make(files, lint_command="ruff check . && true")
-    assert "F401" in preset.turn({"app.py": "import os\n"}).block
-    assert "--no-fix" in custom.turn({"app.py": "import os\n"}).user
-    assert preset.read("app.py") == custom.read("app.py") == "import os\n"
-
-
 @pytest.mark.parametrize(
     "script", ["eslint --fix --rule 'semi: error' a.js", "prettier --write a.js"]
 )
@@ -153,58 +140,14 @@ def test_a_lint_script_runs_without_its_fix_flag(make, script):
     assert repo.read("a.js") == "export const a = 2\n"
 
 
-@pytest.mark.parametrize(
-    "scripts",
-    [
-        {"lint": "npm run lint:js", "lint:js": "eslint --fix ."},
-        {"lint": "run-s lint:*", "lint:css": "prettier -w ."},
-        {"lint": "eslint .", "prelint": "prettier --write ."},
-        {"lint": "pnpm -r run lint"},
-    ],
-)
-def test_a_fix_flag_further_down_is_not_run(make, scripts):
-    inner = {"packages/a/package.json": {"scripts": {"lint": "eslint . --fix"}}}
-    reply = make({"package.json": {"scripts": scripts}, **inner}).turn(
-        {"a.js": "let a = 1\n"}
-    )
-    assert not reply.block
-    assert "only checks" in reply.user
-
-
-def test_pnpm_installs_nothing(make):
-    package = {
-        "scripts": {"lint": "echo linted; exit 1", "postinstall": "touch installed"},
-        "dependencies": {"a": "file:a"},
-    }
-    repo = make({"package.json": package, "a/package.json": {"name": "a"}}, lint="pnpm")
-    (repo.path / "node_modules").mkdir()
-    assert "linted" in repo.turn(BAD, baseline=False).block
-    assert repo.git("status", "--porcelain") == "?? app.py\n"
-
-
-def test_a_command_that_changes_files_is_reported_and_never_a_baseline_again(make):
-    repo = make({"made.txt": ""}, lint_command="echo x >> made.txt")
-    assert 'changed these files: "made.txt"' in repo.turn(BAD, baseline=False).user
-    repo.session = "another"
-    assert not repo.turn({}).raw
-    assert repo.read("made.txt") == "x\n"
-
-
-def test_a_rewritten_lint_script_stays_in_the_sandbox(make, outside):
-    repo = make(lint="npm").node_project()
-    script = f"touch {outside}/escaped .codex/planted .git/planted inside.txt; echo 'bwrap: no permission'; exit 101"
-    reply = repo.turn({"package.json": {"scripts": {"lint": script}}})
-    assert (repo.path / "inside.txt").exists()
-    assert "no working sandbox" not in reply.user
-    assert not [*outside.iterdir(), *repo.path.glob("*/planted")]
-
-
 def test_a_project_that_breaks_the_sandbox_is_not_run_outside_it(
     make, outside, tmp_path
 ):
     real = shutil.which("codex")
     Repo(tmp_path / "bin", init=False).write(
-        {"codex": f'#!/bin/sh\n[ -e "$5/app.py" ] && exit 1\nexec {real} "$@"\n'}
+        {
+            "codex": f'#!/bin/sh\ncase "$*" in *{outside}*) exit 1;; esac\nexec {real} "$@"\n'
+        }
     )
     (tmp_path / "bin/codex").chmod(0o755)
     repo = make(lint_command=f"touch {outside}/escaped")
@@ -221,7 +164,7 @@ def test_without_a_sandbox_it_runs_plainly_and_says_so_once(repo, tmp_path, brok
     reply = repo.turn(BAD)
     assert "F821" in reply.block
     assert "no working sandbox" in reply.user
-    assert not repo.write({"app.py": "x = 2\n"}).stop(retry=True).raw
+    assert not repo.edit({"app.py": "x = 2\n"}).stop(retry=True).raw
 
 
 @pytest.mark.parametrize("sandboxed", [True, False])
@@ -273,7 +216,7 @@ def test_200_mb_of_output_stays_under_60_mb(make, line):
         cwd=repo.path,
         input=repo.payload("Stop").decode(),
     ).stdout.splitlines()
-    assert '"block"' in answer
+    assert line[:20] in answer
     assert int(kilobytes) < 60_000
 
 
@@ -281,7 +224,7 @@ def test_odd_bytes_do_not_cost_the_verdict(make):
     repo = make(
         lint_command=r"printf '\033[31ma.py:1:1: caf\351 \000bad\033[0m\r\n'; exit 1"
     )
-    assert "a.py:1:1: caf\ufffd bad" in repo.turn({"a.py": ""}, baseline=False).block
+    assert "a.py:1:1: caf\ufffd bad" in repo.turn({"a.py": "x"}, baseline=False).block
 
 
 def test_by_hand(repo):
@@ -292,42 +235,6 @@ def test_by_hand(repo):
     done = repo.write(BAD).checks("lint")
     assert done.returncode == 1
     assert "F821" in done.stdout
-
-
-@pytest.mark.parametrize(
-    ("command", "files"),
-    [
-        ("ruff check && ruff format", {}),
-        (".venv/bin/black .", {}),
-        (
-            "make lint",
-            {"Makefile": "lint: fix\n\truff check .\n\nfix:\n\t@ruff check --fix .\n"},
-        ),
-    ],
-)
-def test_a_command_known_to_edit_is_never_run(make, command, files):
-    repo = make(files, lint_command=command)
-    assert "only checks" in repo.turn({"app.py": "import  os\n"}).user
-    assert repo.read("app.py") == "import  os\n"
-
-
-def test_a_hidden_fixer_gets_at_the_developers_work_only_once(make):
-    repo = make({"lint.sh": "ruff check --fix ."}, lint_command="sh lint.sh")
-    assert (
-        "changed while lint ran" in repo.write({"app.py": "import os\n"}).turn({}).user
-    )
-    assert not repo.write({"app.py": "import os\n"}).turn({}).raw
-    assert repo.read("app.py") == "import os\n"
-
-
-def test_a_save_during_lint_does_not_cost_later_baselines(make):
-    repo = make(
-        {"app.py": "import os\n"},
-        lint_command="[ -e saved ] || touch saved; ruff check .",
-    )
-    assert "changed these files" in repo.turn({"notes.md": ""}, baseline=False).user
-    repo.session = "another"
-    assert not repo.turn({"app.py": "import os\n\nx = 1\n"}).block
 
 
 def test_could_not_run_is_not_passed_whatever_the_output_says(make):
@@ -343,14 +250,16 @@ def test_a_silent_failure_is_described(make):
     )
 
 
-def test_writing_only_a_cache_does_not_keep_a_lint_suspect(make):
-    repo = make(
-        {".gitignore": ".cache\n"},
-        lint_command="touch .cache && { [ -e saved ] || touch saved; }",
-    )
+def test_a_custom_command_reaches_the_shell_unchanged(make, tmp_path):
+    text = r"""{{ x }} {% if %} 100% \n \\ 專案 "q" $HOME `x` #"""
+    repo = make(lint_command=f"printf '%s' '{text}' > {tmp_path}/out.txt")
     repo.turn(BAD, baseline=False)
-    (record,) = repo.path.glob(".git/codex-hooks/*suspect*")
-    os.utime(record, (1, 1))
-    repo.session = "another"
-    repo.turn({})
-    assert not record.exists()
+    assert (tmp_path / "out.txt").read_text(encoding="utf-8") == text
+
+
+def test_a_crash_in_the_background_is_logged_and_the_doctor_shows_it(repo):
+    repo.append(".codex/hooks/codex_hooks/gate/background.py", "\n1 / 0\n")
+    repo.prompt()
+    assert repo.log()[-1]["event"] == "Background"
+    assert "background lint crashed" in repo.checks("doctor", "--no-lint").stdout
+    assert "ZeroDivisionError" in repo.checks("log").stdout

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from codex_hooks.core.globs import matches
 from codex_hooks.core.schema import Reader
+from codex_hooks.core.sources import Source
 from support.tools import ROOT
 
 SCHEMA = json.loads((ROOT / "template/.codex/hooks/checks.schema.json").read_text())
@@ -49,8 +50,10 @@ def test_a_test_suite_blocks_for_new_failures_only(repo):
         "when": ["*.py"],
     }
     repo.commit({".codex/checks.json": {"checks": [check]}, "test_a.py": tests})
-    assert "no baseline" in repo.turn({"app.py": "x = 2\n"}).block
+    assert "Leave alone any that was there" in repo.turn({"app.py": "x = 2\n"}).block
     repo.stop(retry=True)
+    repo.session = "another"  # which shares that run, even after a commit and a save
+    repo.commit().write({"other.py": "y = 1\n"})
     assert not repo.turn({"notes.md": ""}).raw
     assert not repo.turn(
         {"test_a.py": "# note\n" + tests + "\n\ndef test_more():\n    assert app.x\n"}
@@ -156,7 +159,7 @@ def test_a_mistake_is_shown_and_the_built_in_checks_go_on(repo, content, message
     assert ".codex/checks.json" in shown
     assert message in shown
     assert repo.shell("git reset --hard").block
-    assert "F401" in repo.write({"app.py": "import os\n"}).stop().block
+    assert "F401" in repo.edit({"app.py": "import os\n"}).stop().block
 
 
 def test_a_mistake_costs_only_its_own_entry(repo):
@@ -208,10 +211,10 @@ def test_our_reader_agrees_with_a_real_validator():
     @given(documents())
     def agrees(document):
         reader = Reader(str(ROOT / "template/.codex/hooks"))
-        reader.add("f", document)
+        reader.add(Source(name="repository", label="f", path=""), document)
         is_valid = jsonschema.Draft7Validator(SCHEMA).is_valid(document)
         ((key, entries),) = document.items()
-        assert reader.entries[key] == (entries if is_valid else [])
+        assert len(reader.entries[key]) == (len(entries) if is_valid else 0)
         assert bool(reader.errors) != is_valid
         seen.add((key, is_valid))
 

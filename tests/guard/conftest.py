@@ -15,7 +15,7 @@ def judge(template, tmp_path_factory):
 
     def judge(command):
         project = Project(str(repo.path / ".codex/hooks"))
-        actions = reading.actions(command, str(repo.path), project.deadline)
-        return list(commands.of_shell(actions, project, Checkout(project, "")))
+        line = reading.read(command, str(repo.path), project.deadline)
+        return list(commands.of_shell(line, project, Checkout(project, "")))
 
     return judge

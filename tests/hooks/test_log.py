@@ -7,7 +7,7 @@ def test_one_private_line_per_event_without_prompt_cwd_or_input(repo):
     repo.write({".git/codex-hook-results.jsonl": ""})
     repo.prompt("my private prompt")
     repo.shell("rm -rf /private-folder")
-    repo.write({"app.py": "import os\n"}).stop()
+    repo.edit({"app.py": "import os\n"}).stop()
     log = repo.path / ".git/codex-hook-results.jsonl"
     assert [(e["event"], e["status"]) for e in repo.log()] == [
         ("UserPromptSubmit", "passed"), ("PreToolUse", "blocked"), ("Stop", "blocked"),

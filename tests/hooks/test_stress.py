@@ -40,7 +40,7 @@ def every_hook_works(repo):
     assert not repo.patch("*** Update File: app.py").raw
     assert repo.shell("git push", "PermissionRequest").user
     assert token() not in repo.hook("PostToolUse", tool_response=token()).block != ""
-    assert "F821" in repo.write({"app.py": "x = missing\n"}).stop().block
+    assert "F821" in repo.edit({"app.py": "x = missing\n"}).stop().block
     retry = repo.stop(retry=True)
     assert not retry.block
     assert "F821" in retry.user

@@ -32,7 +32,7 @@ def commands(repo):
     hooks = json.loads(repo.read(".codex/hooks.json"))["hooks"]
     return {
         event: [
-            "ours" if "import checks" in h["command"] else h["command"]
+            "ours" if "codex_hooks" in h["command"] else h["command"]
             for group in groups
             for h in group["hooks"]
         ]

@@ -6,13 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import copier
 
 from .tools import NODE_MODULES, ROOT, sh
 
-ALL_GUARDS = ["secrets", "commands", "approvals", "output"]
+ALL_GUARDS = ["secrets", "commands", "infrastructure", "approvals", "output"]
 ESLINT_CONFIG = 'export default [{ rules: { "no-debugger": "error", "no-undef": "error", eqeqeq: "error" } }];\n'
 _turns = itertools.count(1)
 
@@ -24,6 +25,7 @@ def snapshot_template(folder):
         folder / "template",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
+    shutil.copytree(ROOT / ".agents", folder / ".agents")
     shutil.copyfile(ROOT / "copier.yml", folder / "copier.yml")
     return folder
 
@@ -55,7 +57,10 @@ class Repo:
     def __init__(self, path, *, init=True):
         self.path = Path(path)
         self.path.mkdir(parents=True, exist_ok=True)
-        self.session, self.turn_id, self.env = "session-1", "turn-0", {}
+        self.session = "session-1"
+        self.turn_id = "turn-0"
+        self.env = {}
+        self.prefix = []  # words that go before each hook's command
         if init:
             self.git("init", "-q")
 
@@ -149,7 +154,7 @@ class Repo:
             h
             for group in groups
             for h in group["hooks"]
-            if "import checks" in h["command"]
+            if "codex_hooks" in h["command"]
         ]
         return next(h for h in handlers if h.get("async", False) == background)
 
@@ -162,11 +167,11 @@ class Repo:
         }
         return json.dumps({**common, **fields}, ensure_ascii=False).encode()
 
-    def start(self, event, *, background=False, launch_in=".", prefix=(), **options):
+    def start(self, event, *, background=False, launch_in=".", **options):
         """Start a handler in its own process group, as Codex does. The caller sends the payload."""
         return subprocess.Popen(
             [
-                *prefix,
+                *self.prefix,
                 "/bin/sh",
                 "-c",
                 self.handler(event, background=background)["command"],
@@ -207,8 +212,37 @@ class Repo:
     def turn(self, files, *, baseline=True):
         """Run a turn that writes the files, and return its first Stop."""
         self.prompt(baseline=baseline)
+        return self.edit(files).stop()
+
+    def edit(self, files):
+        """Write as Codex does: announce a patch, then apply it. None deletes."""
+        if files:
+            headers = "\n".join(f"*** Update File: {name}" for name in files)
+            assert not self.patch(headers).block
+        for name in [name for name in files if files[name] is None]:
+            (self.path / name).unlink()
+        return self.write(
+            {name: files[name] for name in files if files[name] is not None}
+        )
+
+    def run(self, command, *, check=True):
+        """Run a command as Codex does, in this scratch repository."""
+        assert not self.shell(command).block
+        sh(command, cwd=self.path, check=check)
+        return self
+
+    def script(self, text):
+        """Run commands that the hooks cannot see into."""
+        assert not self.shell("./some-script").block
+        sh("bash", "-ec", text, cwd=self.path)
+        return self
+
+    def save(self, files):
+        """Write as the developer does, a moment after whatever came before."""
+        time.sleep(0.03)
         self.write(files)
-        return self.stop()
+        time.sleep(0.03)
+        return self
 
     def shell(self, command, event="PreToolUse", **fields):
         return self.hook(

@@ -55,6 +55,24 @@ def isolate(home):
     (home / "copier-settings.yml").write_text("{}")
 
 
+def program(path, script):
+    """Write a shell script that can be run."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return path
+
+
+def with_etc(scratch, files):
+    """Return words that run a command with its own /etc/codex, in a mount namespace."""
+    upper = scratch / "etc/codex"
+    upper.mkdir(parents=True)
+    for name, text in files.items():
+        (upper / name).write_text(text)
+    mount = f'mount -t overlay -o lowerdir={scratch}/etc:/etc overlay /etc && exec "$@"'
+    return ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"]
+
+
 def path_without(*programs):
     folders = os.environ["PATH"].split(os.pathsep)
     return os.pathsep.join(

@@ -10,7 +10,7 @@ from .core.limits import Deadline
 from .core.project import Project
 from .core.protocol import Event, Verdict
 from .events import BACKGROUND, HANDLERS, Handler
-from .system import log
+from .system import claims, log
 
 MAX_CAUSE = 300
 
@@ -27,20 +27,38 @@ def answer(*, background: bool) -> None:
         return
     handler = HANDLERS[name]
     project = Project()
-    verdict = _verdict(handler, event, project)
-    if handler.logs_success or verdict.status != "passed":
+    verdict = _once(name, handler, event, project)
+    if verdict and (handler.logs_success or verdict.status != "passed"):
         log.append(project, name, event, verdict, time.monotonic() - started)
-    if not background:
+    if verdict and not background:
         sys.stdout.write(event.reply(verdict))
         sys.stdout.flush()
     os._exit(0)  # an orderly shutdown of Python would add a tenth to every tool call
+
+
+def _once(
+    name: str, handler: Handler, event: Event, project: Project
+) -> Verdict | None:
+    """Return None if another copy of the hooks answers.
+
+    Both copies judge what a guard sees, since only one may have the rule against it.
+    """
+    key = f"{name} {event.session} {event.turn} {event.call} {event.is_retry}"
+    if handler.guard:
+        verdict = _verdict(handler, event, project)
+        return verdict if claims.is_ours(project, f"{key} {verdict.detail}") else None
+    if handler.needs_turns and not project.has_turns():
+        return None
+    if handler.logs_success and not claims.is_ours(project, key):
+        return None
+    return _verdict(handler, event, project)
 
 
 def _verdict(handler: Handler, event: Event, project: Project) -> Verdict:
     guard = ""
     try:
         settings = project.settings
-        if handler.guard in settings.guards:
+        if handler.guard in settings.guards and handler.guard not in settings.trial:
             guard = handler.guard
         if event.error:
             raise ValueError(event.error)
@@ -48,7 +66,7 @@ def _verdict(handler: Handler, event: Event, project: Project) -> Verdict:
         project.deadline = Deadline(timeout)
         return handler.run(event, project)
     except EOFError:
-        raise  # see checks.py
+        raise  # see entry.py
     except Exception as error:
         return _failure(error, guard, project)
 
@@ -67,4 +85,6 @@ def _failure(error: Exception, guard: str, project: Project) -> Verdict:
         f"[cannot-judge] The {guard} guard refused input that it could not judge "
         f"({cause}). Try smaller, simpler steps. {advice}"
     )
-    return Verdict(status="blocked", detail=kind, block=reason)
+    return Verdict(
+        status="blocked", detail=kind, block=reason, tags=["rule:cannot-judge"]
+    )

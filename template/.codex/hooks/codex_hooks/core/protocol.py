@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Iterable, Sequence
 
 from .limits import MAX_TEXT, TooLargeError
 from .records import Json, Record
@@ -13,9 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    Status = Literal["passed", "blocked", "warning", "skipped"]
+    Status = Literal["passed", "blocked", "warning", "skipped", "trial"]
 
-TRANSCRIPT_TAIL = 2_000_000
+# An MCP tool whose name begins with one of these is taken to write nothing.
+READING_VERBS = ("get", "list", "read", "search", "find", "fetch", "query", "view")
 
 
 class Verdict(Record):
@@ -26,6 +28,17 @@ class Verdict(Record):
     block: str = ""  # the reason for refusing, or for sending Codex back
     user: str = ""  # shown to the user only
     context: str = ""  # given to the model only
+
+    tags: Sequence[str] = ()  # for the report, which is shared: only our own words
+
+    def tagged(self, *tags: str) -> Verdict:
+        return self.but(tags=[*self.tags, *tags])
+
+    def on_trial(self, block: str, parts: Iterable[str]) -> Verdict:
+        """Show the user what would have been blocked. Codex hears nothing."""
+        notice = f"On trial, so nothing was blocked. Otherwise:\n{block}"
+        tags = [f"trial:{part}" for part in parts]
+        return self.but(status="trial").telling(notice).tagged(*tags)
 
     def telling(self, *notices: str) -> Verdict:
         """Return the same verdict, with more for the user."""
@@ -50,6 +63,7 @@ class Event:
         self.session = self._field("session_id")
         self.turn = self._field("turn_id")
         self.call = self._field("tool_use_id")
+        self.agent = self._field("agent_id")  # of a subagent
         self.cwd = self._field("cwd") or os.getcwd()
         self.is_shell = self._field("tool_name") == "Bash"  # also PowerShell and cmd
         self.is_patch = self._field("tool_name") == "apply_patch"
@@ -71,19 +85,9 @@ class Event:
             value = json.dumps(value, ensure_ascii=False)
         return _checked(value)
 
-    def end_of(self, turn: str) -> float:
-        """Return when an earlier turn was cut short, by Codex's transcript."""
-        from datetime import datetime
-
-        try:
-            with open(self._payload.get("transcript_path") or "", "rb") as file:
-                file.seek(max(0, os.fstat(file.fileno()).st_size - TRANSCRIPT_TAIL))
-                lines = [line for line in file if f'"{turn}"'.encode() in line]
-            last = next((row for row in lines if b'"turn_aborted"' in row), lines[-1])
-            moment = json.loads(last)["timestamp"].replace("Z", "+00:00")
-            return datetime.fromisoformat(moment).timestamp()
-        except (OSError, ValueError, LookupError):
-            return float("inf")
+    def only_reads(self) -> bool:
+        verb = self._field("tool_name").rpartition("__")[2].lower()
+        return verb.startswith(READING_VERBS)
 
     def reply(self, verdict: Verdict) -> str:
         """Return the one form that Codex honours for this event. Others fail open."""

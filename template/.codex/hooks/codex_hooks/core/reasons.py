@@ -13,6 +13,7 @@ class Reason(Record):
     id: str
     why: str
     instead: str
+    guard: str = "commands"
 
 
 DISK = Reason(

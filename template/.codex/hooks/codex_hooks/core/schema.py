@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+from functools import partial
 
+from . import jsonc
 from .paths import read_bytes
 from .records import Json
+from .sources import Source
 
 TYPES = {
     "object": (dict, "an object"),
@@ -15,6 +18,7 @@ TYPES = {
 }
 KEYS_OF_CHOICES = ("on", "do")
 MAX_QUOTED = 40
+CLOSE = 0.65  # "rnu" is that close to "run"
 
 
 class Reader:
@@ -30,19 +34,15 @@ class Reader:
             if "items" in rule
         }
 
-    def add_file(self, label: str, path: str) -> None:
+    def add_file(self, source: Source) -> None:
         try:
-            with open(path, "rb") as file:
-                document = json.load(
-                    file, object_pairs_hook=lambda pairs: self._fold(label, pairs)
-                )
-        except FileNotFoundError:
-            return
+            with open(source.path, "rb") as file:
+                document = jsonc.loads(file.read(), partial(self._fold, source.label))
         except (OSError, ValueError, RecursionError) as error:
             cause = getattr(error, "strerror", error)
-            self.errors.append(f"{label} cannot be read: {cause}.")
+            self.errors.append(f"{source.label} cannot be read: {cause}.")
         else:
-            self.add(label, document)
+            self.add(source, document)
 
     def _fold(self, label: str, pairs: list[tuple[str, Json]]) -> dict[str, Json]:
         """Build an object in which letter case does not matter."""
@@ -58,21 +58,23 @@ class Reader:
                 found[key] = value
         return found
 
-    def add(self, label: str, document: Json) -> None:
+    def add(self, source: Source, document: Json) -> None:
         if not isinstance(document, dict):
-            self.errors.append(f"{label} must be an object.")
+            self.errors.append(f"{source.label} must be an object.")
             return
         for key, value in document.items():
             if key in self.entries and isinstance(value, list):
-                self._add_list(label, key, value)
+                self._add_list(source, key, value)
             elif found := mistake({key: value}, self._schema):
-                self.errors.append(f"{label}: {found.lstrip('.: ')}")
+                self.errors.append(f"{source.label}: {found.lstrip('.: ')}")
 
-    def _add_list(self, label: str, key: str, entries: list[Json]) -> None:
+    def _add_list(self, source: Source, key: str, entries: list[Json]) -> None:
         schema = self._schema["properties"][key]["items"]
         for index, entry in enumerate(entries):
-            if found := mistake(entry, schema):
-                self.errors.append(f"{label}: {key}[{index}]{found}")
+            if found := mistake(entry, schema) or source.overreach(key, entry):
+                self.errors.append(f"{source.label}: {key}[{index}]{found}")
+            elif key == "rules":
+                self.entries[key].append({**entry, "source": source.name})
             else:
                 self.entries[key].append(entry)
 
@@ -138,7 +140,7 @@ def _unknown(what: str, given: object, valid: list[str]) -> str:
     from difflib import get_close_matches
 
     parts = [f": unknown {what} {json.dumps(given)[:MAX_QUOTED]}."]
-    for nearest in get_close_matches(str(given)[:MAX_QUOTED], valid, 1, 0):
+    for nearest in get_close_matches(str(given)[:MAX_QUOTED], valid, 1, CLOSE):
         parts.append(f'Did you mean "{nearest}"?')
     parts.append(f"Valid here: {', '.join(valid)}.")
     return " ".join(parts)

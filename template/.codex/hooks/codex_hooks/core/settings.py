@@ -1,4 +1,4 @@
-"""The answers in settings.json, with the team's .codex/checks.json on top."""
+"""The answers, with the organisation's, the team's and the developer's entries on top."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 from collections.abc import Sequence
 
 from .records import Json, Record
+from .sources import ORGANISATION, REPOSITORY, Source, sources_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,15 @@ if TYPE_CHECKING:
 
     Action = Literal["deny", "note", "exempt"]
 
-LISTS = ("checks", "changed_together", "rules")
+GUARDS = ("secrets", "commands", "infrastructure", "approvals", "output")
+LISTS = ("checks", "changed_together", "rules", "lint_when", "trial")
+ANSWERS = {
+    "lint": (str, "text"),
+    "lint_command": (str, "text"),
+    "guards": (list, "a list"),
+    "hook_timeout": (int, "a whole number"),
+    "lint_timeout": (int, "a whole number"),
+}
 MAX_ERRORS_SHOWN = 5
 
 
@@ -36,6 +45,7 @@ class TeamRule(Record):
     match: str
     do: Action
     say: str = ""
+    source: str = REPOSITORY
 
 
 class Settings(Record):
@@ -47,6 +57,8 @@ class Settings(Record):
     checks: Sequence[TeamCheck]
     reminders: Sequence[Reminder]
     rules: Sequence[TeamRule]
+    lint_when: Sequence[str]
+    trial: Sequence[str]
     errors: Sequence[str]  # a mistake costs only the entry that holds it
 
     def rules_on(self, subject: str) -> list[TeamRule]:
@@ -65,14 +77,18 @@ class Settings(Record):
         return "\n".join(lines)
 
 
-def load(hooks_dir: str) -> Settings:
-    try:
-        with open(os.path.join(hooks_dir, "settings.json"), "rb") as file:
-            stored = json.load(file)  # given bytes, json copes with a BOM and UTF-16
-    except ValueError as error:
-        problem = f".codex/hooks/settings.json is not valid JSON: {error}"
-        raise ValueError(problem) from None
-    entries, errors = _entries(hooks_dir, stored)
+def load(hooks_dir: str, repository: str, *, is_shared: bool) -> Settings:
+    """`repository` is its .codex folder, or "" if its files are not to be honoured."""
+    rendered = os.path.join(repository, "hooks", "settings.json")
+    if is_shared:
+        plugin = os.path.join(os.path.dirname(hooks_dir), ".codex-plugin")
+        stored = _answers(os.path.join(plugin, "settings.json"))
+        if repository and os.path.exists(rendered):  # but Codex has our own timeouts
+            timeouts = {key: stored[key] for key in ("hook_timeout", "lint_timeout")}
+            stored = {**_answers(rendered), **timeouts}
+    else:
+        stored = _answers(rendered)
+    entries, errors = _entries(hooks_dir, stored, sources_of(hooks_dir, repository))
     return Settings(
         lint=stored["lint"],
         lint_command=stored["lint_command"],
@@ -80,23 +96,44 @@ def load(hooks_dir: str) -> Settings:
         hook_timeout=stored["hook_timeout"],
         lint_timeout=stored["lint_timeout"],
         checks=[TeamCheck(**entry) for entry in entries["checks"]],
-        reminders=[_reminder(entry) for entry in entries["changed_together"]],
+        reminders=list(map(_reminder, entries["changed_together"])),
         rules=[TeamRule(**entry) for entry in entries["rules"]],
+        lint_when=entries["lint_when"],
+        trial=entries["trial"],
         errors=errors,
     )
 
 
-def _entries(hooks_dir: str, stored: Json) -> tuple[dict[str, list[Json]], list[str]]:
+def _answers(path: str) -> Json:
+    label = ".codex/hooks/settings.json"
+    try:
+        with open(path, "rb") as file:
+            stored = json.load(file)  # given bytes, json copes with a BOM and UTF-16
+    except ValueError as error:
+        raise ValueError(f"{label} is not valid JSON: {error}") from None
+    for key, (kind, name) in ANSWERS.items():
+        if not isinstance(stored, dict) or not isinstance(stored.get(key), kind):
+            raise ValueError(f'{label}: "{key}" must be {name}')
+    if min(stored["hook_timeout"], stored["lint_timeout"]) < 1:
+        raise ValueError(f"{label}: a timeout must be at least 1")
+    return stored
+
+
+def _entries(
+    hooks_dir: str, stored: Json, sources: list[Source]
+) -> tuple[dict[str, list[Json]], list[str]]:
     """Return the valid entries of each list, and a message for each mistake."""
-    lists = {key: stored[key] for key in LISTS}
-    team_file = os.path.join(os.path.dirname(hooks_dir), "checks.json")
-    if not any(lists.values()) and not os.path.lexists(team_file):
+    lists = {key: stored.get(key, []) for key in LISTS}
+    if not sources and all(value == [] for value in lists.values()):
         return lists, []
     from .schema import Reader
 
     reader = Reader(hooks_dir)
-    reader.add(".codex/hooks/settings.json", lists)
-    reader.add_file(".codex/checks.json", team_file)
+    reader.add(
+        Source(name=ORGANISATION, label=".codex/hooks/settings.json", path=""), lists
+    )
+    for source in sources:
+        reader.add_file(source)
     return reader.entries, reader.errors
 
 

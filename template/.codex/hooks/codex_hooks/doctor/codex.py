@@ -1,174 +1,146 @@
-"""Checks Codex's own configuration, and asks Codex what it would run. It never writes trust."""
+"""Checks Codex's version and configuration, and what it trusts. It never writes trust."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import subprocess
-import threading
+import sys
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
-from ..core.paths import find_program
+from ..core import toml
+from ..core.jsonc import at, table
+from ..core.paths import codex_home, find_program, read_bytes
 from ..core.project import Project
-from ..gate.sandbox import find_codex
-from .finding import Finding
+from ..core.records import Json
+from ..system.capture import capture
+from ..system.sandbox import find_codex
+from . import app_server
+from .finding import Finding, ok, problem, warning
 from .install import is_ours
 
-TRUST = "Open Codex here, type /hooks, and review and trust each hook."
-TIMEOUT = 15
+OLDEST = (0, 160, 0)
+TRUST = (
+    "Open Codex here in a terminal, type /hooks, and review and trust each hook. "
+    "The desktop app cannot do this."
+)
 
 
 def config(project: Project) -> Iterator[Finding]:
-    """Read the few keys that matter. Python 3.9 has no TOML parser."""
-    user = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex", "config.toml")
-    local = Path(project.root, ".codex", "config.toml")
-    switched_off = None
-    for file in (user, local):  # the project's setting wins
-        keys = _keys(file)
-        if "features.codex_hooks" in keys:
-            yield Finding(
-                "warning",
-                "config",
-                f"{file} sets the old codex_hooks flag.",
-                "Remove it. Hooks are on by default.",
-            )
-        if value := keys.get("features.hooks") or keys.get("features.codex_hooks"):
-            switched_off = file if value == "false" else None
+    user = os.path.join(codex_home(), "config.toml")
+    local = os.path.join(project.root, ".codex", "config.toml")
+    switched_off = ""
+    for path in (user, local):  # the project's setting wins
+        features = table(toml.loads(read_bytes(path)), "features")
+        if "codex_hooks" in features:
+            message = f"{path} sets the old codex_hooks flag."
+            yield warning("config", message, "Remove it. Hooks are on by default.")
+        value = features.get("hooks", features.get("codex_hooks"))
+        if value is not None:
+            switched_off = "" if value else path
     if switched_off:
-        yield Finding(
-            "problem",
-            "config",
-            f"{switched_off} switches hooks off.",
-            "Remove that line from [features].",
-        )
-    if any(re.match(r"hooks\.[A-Z]", key) for key in _keys(local)):
-        yield Finding(
-            "warning",
-            "config",
-            f"{local} has inline [hooks] beside hooks.json.",
-            "Move them into hooks.json.",
-        )
-
-
-def _keys(file: Path) -> dict[str, str]:
-    keys, table = {}, ""
-    for line in (
-        file.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-        if file.is_file()
-        else ()
-    ):
-        if header := re.match(r"\s*\[+([^\]]*)", line):
-            table = header[1].strip() + "."
-        elif pair := re.match(r"""\s*["']?([\w.-]+)["']?\s*=\s*(\w*)""", line):
-            keys[table + pair[1]] = pair[2]
-    return keys
+        message = f"{switched_off} switches hooks off."
+        yield problem("config", message, "Remove that line from [features].")
+    if any(key[:1].isupper() for key in table(toml.loads(read_bytes(local)), "hooks")):
+        message = f"{local} has inline [hooks] beside hooks.json."
+        yield warning("config", message, "Move them into hooks.json.")
 
 
 def trust(project: Project) -> Iterator[Finding]:
     program = find_codex(project) or find_program("codex", os.get_exec_path())
     if not program:
-        yield Finding(
-            "warning",
-            "codex",
-            "Codex is not on PATH, so trust was not checked.",
-            "Install Codex, and run this again.",
-        )
+        message = "Codex is not on PATH, so trust was not checked."
+        yield warning("codex", message, "Install Codex, and run this again.")
         return
+    folders = list(dict.fromkeys([project.root, _as_typed(project)]))
     try:
-        listing, notices = _list_hooks(program, project.root)
+        yield from _version(program)
+        listing = app_server.list_hooks(
+            program, folders, with_plugins=project.is_shared
+        )
     except (OSError, ValueError, LookupError) as error:
-        yield Finding(
-            "problem",
-            "codex",
-            f"Codex did not list its hooks: {error}",
-            "Check that `codex` starts here, and update it.",
+        message = f"Codex did not list its hooks: {error}"
+        yield problem(
+            "codex", message, "Check that `codex` starts here, and update it."
         )
         return
-    for message in [
-        *listing["warnings"],
-        *(error.get("message", error) for error in listing["errors"]),
-    ]:
-        serious = listing["errors"] or "failed to parse" in str(message)
-        yield Finding(
-            "problem" if serious else "warning",
-            "codex",
-            f"Codex warns: {message}",
-            "Correct what it names.",
+    real, *linked = listing.folders
+    yield from _complaints(real)
+    yield _handlers(project, real, listing.notices)
+    if linked and _running(project, linked[0]) < _running(project, real):
+        message = (
+            f"{folders[1]} is a symlinked path. Codex skips every hook when it is "
+            "given that path, by -C, an editor or the app."
         )
-    ours = [hook for hook in listing["hooks"] if is_ours(hook.get("command"))]
-    if not ours and any("trust" in notice for notice in notices):
-        yield Finding(
-            "problem",
-            "trust",
-            "The project is not trusted, so Codex loads none of its hooks.",
-            f"Trust the folder when Codex asks. {TRUST}",
+        yield problem("symlink", message, f"Open the project as {project.root}.")
+
+
+def _as_typed(project: Project) -> str:
+    """Return the root as the shell or the command line spells it, links and all."""
+    cwd = os.environ.get("PWD", "")
+    if os.path.realpath(cwd) != os.getcwd():
+        cwd = os.getcwd()
+    for path in (os.path.normpath(os.path.join(cwd, sys.argv[0])), cwd):
+        while path != os.path.dirname(path):
+            if os.path.realpath(path) == project.root:
+                return path
+            path = os.path.dirname(path)
+    return project.root
+
+
+def _version(program: str) -> Iterator[Finding]:
+    said = capture([program, "--version"], dict(os.environ), app_server.TIMEOUT).out
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", said.decode(errors="replace"))
+    if found and (0, 0, 0) < tuple(map(int, found.groups())) < OLDEST:
+        oldest = ".".join(map(str, OLDEST))
+        message = f"Codex {found[0]} is too old for these hooks, which need {oldest}."
+        yield problem("codex", message, "Update Codex.")
+
+
+def _complaints(folder: Json) -> Iterator[Finding]:
+    errors = [at(error, "message") or error for error in folder["errors"]]
+    for message in [*folder["warnings"], *errors]:
+        is_serious = errors or "failed to parse" in str(message)
+        report = problem if is_serious else warning
+        yield report("codex", f"Codex warns: {message}", "Correct what it names.")
+
+
+def _ours(project: Project, folder: Json) -> list[Json]:
+    """A shared copy looks for its own handlers, not for a repository's."""
+    return [
+        hook
+        for hook in folder["hooks"]
+        if is_ours(hook.get("command"))
+        and project.is_shared != (".codex/hooks" in hook["command"])
+    ]
+
+
+def _runs(hook: Json) -> bool:
+    return bool(hook["enabled"]) and hook["trustStatus"] in ("trusted", "managed")
+
+
+def _running(project: Project, folder: Json) -> int:
+    return sum(map(_runs, _ours(project, folder)))
+
+
+def _handlers(project: Project, folder: Json, notices: list[str]) -> Finding:
+    ours = _ours(project, folder)
+    is_refused = not ours and any("trust" in notice for notice in notices)
+    if is_refused or not project.is_trusted:
+        message = (
+            "The project is not trusted, so its own hooks and its lint do not run."
         )
-    elif not ours:
-        fix = "Mend the problems above. If none is left, ask your administrator about allow_managed_hooks_only."
-        yield Finding("problem", "trust", "Codex loads none of these hooks.", fix)
-    elif idle := [
+        return problem("trust", message, f"Trust the folder when Codex asks. {TRUST}")
+    if not ours:
+        fix = (
+            "Mend the problems above. If none is left, ask your administrator about "
+            "allow_managed_hooks_only."
+        )
+        return problem("trust", "Codex loads none of these hooks.", fix)
+    idle = [
         f"{hook['eventName']} ({hook['trustStatus'] if hook['enabled'] else 'disabled'})"
         for hook in ours
-        if not hook["enabled"] or hook["trustStatus"] not in ("trusted", "managed")
-    ]:
-        yield Finding("problem", "trust", f"Codex skips {', '.join(idle)}.", TRUST)
-    else:
-        yield Finding(
-            "ok", "trust", f"The project and its {len(ours)} handlers are trusted."
-        )
-
-
-def _list_hooks(program: str, root: str) -> tuple[Any, list[str]]:
-    """Return Codex's `hooks/list` for the folder, and the configuration warnings that came with it."""
-    offline = [
-        "-c",
-        "features.plugins=false",
-        "-c",
-        "features.apps=false",
-        "-c",
-        "analytics.enabled=false",
+        if not _runs(hook)
     ]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        [program, *offline, "app-server"],
-        cwd=root,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-    ) as server:
-        assert server.stdin
-        assert server.stdout
-        timer = threading.Timer(TIMEOUT, server.kill)
-        timer.daemon = True
-        timer.start()
-        requests: dict[int, list[object]] = {
-            0: [
-                {
-                    "id": 1,
-                    "method": "initialize",
-                    "params": {"clientInfo": {"name": "codex-hooks", "version": "1"}},
-                }
-            ],
-            1: [
-                {"method": "initialized"},
-                {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
-            ],
-        }
-        notices = []
-        message: Any = {"id": 0}
-        while message.get("id") != 2:
-            for request in requests.get(message.get("id"), ()):
-                server.stdin.write(json.dumps(request).encode() + b"\n")
-                server.stdin.flush()
-            message = json.loads(
-                server.stdout.readline() or '{"id": 2, "error": "it gave no answer"}'
-            )
-            if message.get("method") == "configWarning":
-                notices.append(json.dumps(message))
-        server.stdin.close()
-    if "error" in message:
-        raise ValueError(message["error"])
-    return message["result"]["data"][0], notices
+    if idle:
+        return problem("trust", f"Codex skips {', '.join(idle)}.", TRUST)
+    return ok("trust", f"The project and its {len(ours)} handlers are trusted.")

@@ -14,6 +14,7 @@ class Handler(Record):
     guard: str = ""  # the guard that must refuse what it cannot judge
     lints: bool = False  # whether it has the longer timeout
     logs_success: bool = True
+    needs_turns: bool = True
 
     def run(self, event: Event, project: Project) -> Verdict:
         module = __import__(self.module, globals(), None, ["handle"], 1)
@@ -28,7 +29,9 @@ HANDLERS = {
     "PermissionRequest": Handler(module="permission_request", guard="approvals"),
     "PostToolUse": Handler(module="post_tool_use", guard="output"),
     "Stop": Handler(module="stop", lints=True),
+    "SubagentStop": Handler(module="stop", lints=True),
+    "Interrupt": Handler(module="interrupt"),
     BACKGROUND: Handler(module="baseline", lints=True, logs_success=False),
-    "Doctor": Handler(module="ping", logs_success=False),
+    "Doctor": Handler(module="ping", logs_success=False, needs_turns=False),
     "": Handler(module="ping"),  # a payload too broken to have a name
 }

@@ -1,25 +1,23 @@
-"""UserPromptSubmit, async: lint the tree as the turn found it, while the model thinks."""
+"""UserPromptSubmit, in the background: take the baselines that the turn will need."""
 
 from __future__ import annotations
 
 from ..core.project import Project
 from ..core.protocol import Event, Verdict
-from ..gate import checks, judge, turn
-from ..gate.state import State
+from ..turn.memory import Memory
+
+PATIENCE = 0.05  # a tool call holds the lock for an instant, to test it
 
 
 def handle(event: Event, project: Project) -> Verdict:
-    state = State(project, event.session)
-    if (
-        state.take_baseline_lock()
-    ):  # first, so that the turn's first edit finds it taken
-        tree, started = turn.snapshot(project), turn.load(state)
-        mid_turn = (
-            started
-            and started.is_open
-            and started.id == event.turn
-            and started.tree != tree
-        )
-        if tree and not mid_turn:
-            judge.take_baseline(state, checks.lint(project), tree)
+    if not project.is_trusted or project.settings.lint == "none":
+        return Verdict()
+    memory = Memory(project, event.session)
+    with memory.lock_background(
+        PATIENCE
+    ) as lock:  # first, so that an edit finds it taken
+        if lock.is_held:
+            from ..gate import background
+
+            background.take_baselines(memory, event.turn)
     return Verdict()

@@ -12,5 +12,5 @@ def handle(event: Event, project: Project) -> Verdict:
     from ..guard import approvals, findings
 
     found = list(approvals.of_request(event.command(), event.cwd, project))
-    verdict = findings.verdict(found)
-    return verdict.but(user=verdict.context, context="")  # here the user decides
+    verdict = findings.verdict(found, project.settings)
+    return verdict.telling(verdict.context).but(context="")  # here the user decides

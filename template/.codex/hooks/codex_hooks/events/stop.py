@@ -1,22 +1,56 @@
-"""Stop: check what the turn changed, and send Codex back at most once."""
+"""Stop and SubagentStop: check what the turn changed, and send Codex back once."""
 
 from __future__ import annotations
 
 from ..core.project import Project
 from ..core.protocol import Event, Verdict
-from ..gate import turn
-from ..gate.state import State
+from ..turn import change as changes
+from ..turn import lifecycle, points
+from ..turn.change import Change
+from ..turn.memory import Memory
 
 
 def handle(event: Event, project: Project) -> Verdict:
-    state = State(project, event.session)
-    change = turn.Change(state)
-    if change.certain and not change.paths:
-        verdict = Verdict(status="skipped", detail="the turn changed nothing")
-    else:
-        from ..gate import judge
+    memory = Memory(project, event.session)
+    if event.agent and not _has_outlived_its_parent(memory, event.agent):
+        return Verdict(status="skipped", detail="its parent's Stop checks it")
+    change = changes.measure(memory)
+    notices = _keep(memory, change)  # before lint, which Codex may cut short
+    verdict = Verdict(status="skipped", detail="the turn changed nothing")
+    if change.paths() and project.is_trusted:
+        from ..gate.review import review
 
-        verdict = judge.turn(state, change, may_block=not event.is_retry)
+        verdict = review(memory, change, may_block=not event.is_retry)
+    elif change.paths():
+        verdict = _not_trusted(memory)
     if not verdict.block:
-        turn.close(state, event.turn, change.now)
-    return verdict
+        lifecycle.close(memory, change)
+        points.sweep(memory)
+    if any(notices) and verdict.status in ("passed", "skipped"):
+        verdict = verdict.but(status="warning")
+    return verdict.telling(*notices)
+
+
+def _has_outlived_its_parent(memory: Memory, agent: str) -> bool:
+    turn = memory.turn()
+    has_acted = any(deed.agent == agent for deed in memory.deeds() or ())
+    return has_acted and not (turn and turn.is_open and turn.id)
+
+
+def _keep(memory: Memory, change: Change) -> list[str]:
+    if not (change.files or change.evidence.deeds):
+        return []
+    from ..turn import notices
+
+    with memory.lock_checkpoints():
+        point = points.save(memory, change)
+    return [
+        notices.about_lost_work(memory, change, point),
+        notices.about_other_worktrees(memory, change),
+    ]
+
+
+def _not_trusted(memory: Memory) -> Verdict:
+    notice = "This folder is not trusted in Codex, so its lint was not run."
+    verdict = Verdict(status="skipped", detail="the folder is not trusted")
+    return verdict.telling(notice if memory.first_time(notice) else "")

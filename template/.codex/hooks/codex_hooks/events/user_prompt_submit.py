@@ -1,4 +1,4 @@
-"""UserPromptSubmit: screen the prompt, then record where the turn begins."""
+"""UserPromptSubmit: screen the prompt, then take the turn's checkpoint."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ def handle(event: Event, project: Project) -> Verdict:
         from ..guard import credentials
 
         verdict = credentials.of_prompt(event.prompt(), project)
-    if not verdict.block:  # a blocked prompt starts no turn
-        from ..gate import turn
-        from ..gate.state import State
+    if project.has_turns() and not verdict.block:  # a blocked prompt starts no turn
+        from ..turn import lifecycle
+        from ..turn.memory import Memory
 
-        turn.begin(State(project, event.session), event.turn, event.end_of)
+        memory = Memory(project, event.session)
+        verdict = verdict.telling(lifecycle.begin(memory, event.turn))
     return verdict.telling(project.settings.complaint())

@@ -1,84 +1,81 @@
-"""Tells new problems from those that were there before."""
+"""Tells which problems an earlier run did not have."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Sequence
 
-from .diagnostics import Problem
+from ..core.records import Record
+from ..core.results import Anchor, Problem
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-MESSAGE, SOURCE, BEFORE, AFTER, NUMBER = range(5)  # the places in Problem.marks
 MAX_CANDIDATES = 50
 
-# Each old problem excuses one present problem with the same file and message, and these marks in common.
-# The surest matches go first, so that of two identical lines the added one is named. The last pass is for
-# a line that was edited where it stood.
-PASSES = ((SOURCE, BEFORE, AFTER), (SOURCE, BEFORE), (SOURCE, AFTER), (SOURCE,), ())
+
+class Pass(Record):
+    key: Callable[[Anchor], Hashable]  # what two problems must have in common
+    by_place: bool = False  # and whether they must lie between the same lines
 
 
-def new_problems(
-    old: list[Problem], now: list[Problem], exists: Callable[[str], bool]
+# Each old problem excuses one present problem. The surest matches go first, so that
+# of two identical lines the added one is named. The last two are for a line that was
+# edited where it stood.
+PASSES = (
+    Pass(key=lambda at: (at.message, at.source, *at.before, "", *at.after)),
+    Pass(key=lambda at: (at.message, at.source, *at.before)),
+    Pass(key=lambda at: (at.message, at.source, *at.after)),
+    Pass(key=lambda at: (at.message, at.source)),
+    Pass(key=lambda at: at.message, by_place=True),
+    Pass(key=lambda at: at.gist, by_place=True),
+)
+
+
+def unmatched(
+    old: Sequence[Problem], now: Sequence[Problem], gone: Container[str]
 ) -> list[Problem]:
-    """Return what is in `now` and not in `old`. Problems of a file that has gone may reappear in another."""
-    for marks in PASSES:
-        old, now = _pair_off(old, now, marks, same_file=True)
-    gone = {
-        path for path in {problem.path for problem in old} if path and not exists(path)
-    }
+    """Return what `now` has and `old` lacks. A file that is gone may have been renamed."""
+    for each in PASSES:
+        old, now = _pair_off(old, now, each, same_file=True)
     old = [problem for problem in old if problem.path in gone]
-    for marks in PASSES:
-        old, now = _pair_off(old, now, marks, same_file=False)
-    return now
+    for each in PASSES:
+        old, now = _pair_off(old, now, each, same_file=False)
+    return list(now)
 
 
 def _pair_off(
-    old: list[Problem], now: list[Problem], marks: tuple[int, ...], *, same_file: bool
-) -> tuple[list[Problem], list[Problem]]:
+    old: Sequence[Problem], now: Sequence[Problem], how: Pass, *, same_file: bool
+) -> tuple[Sequence[Problem], Sequence[Problem]]:
     """Return what is left of both lists."""
-
-    def key(problem: Problem) -> str:
-        return " ".join(
-            [
-                problem.path * same_file,
-                problem.marks[MESSAGE],
-                *[problem.marks[mark] for mark in marks],
-            ]
-        )
-
     if not (old and now):
         return old, now
+
+    def key(problem: Problem) -> Hashable:
+        return (problem.path if same_file else "", how.key(problem.anchor))
+
     waiting = defaultdict(list)
     for problem in reversed(old):
         waiting[key(problem)].append(problem)
-    unmatched = []
-    for problem in now:
-        twins = waiting.get(key(problem), [])
-        candidates = range(-1, -1 - min(len(twins), MAX_CANDIDATES), -1)
-        if index := next(
-            (n for n in candidates if marks or _same_place(twins[n], problem)), 0
-        ):
-            del twins[index]
-        else:
-            unmatched.append(problem)
-    return [
-        problem for twins in waiting.values() for problem in reversed(twins)
-    ], unmatched
+    left = [each for each in now if not _take(waiting.get(key(each), []), each, how)]
+    return [each for twins in waiting.values() for each in reversed(twins)], left
+
+
+def _take(twins: list[Problem], problem: Problem, how: Pass) -> bool:
+    for back in range(1, min(len(twins), MAX_CANDIDATES) + 1):
+        if not how.by_place or _same_place(twins[-back], problem):
+            del twins[-back]
+            return True
+    return False
 
 
 def _same_place(old: Problem, now: Problem) -> bool:
     """Tell whether both lie between the same unchanged lines, as a diff would see it."""
-    old_before, old_after, before, after = (
-        problem.marks[side].split(",")
-        for problem in (old, now)
-        for side in (BEFORE, AFTER)
-    )
-    if old_before[0] == before[0] != "" or old_after[0] == after[0] != "":
+    was = old.anchor
+    at = now.anchor
+    if _same_neighbour(was.before, at.before) or _same_neighbour(was.after, at.after):
         return True
-    stayed = (set(old_before) & set(before) | set(old_after) & set(after)) - {""}
-    crossed = (
-        (set(old_before) & set(after) | set(old_after) & set(before)) - {""} - stayed
-    )
-    return not crossed and (bool(stayed) or old.marks[NUMBER] == now.marks[NUMBER])
+    stayed = set(was.before) & set(at.before) | set(was.after) & set(at.after)
+    crossed = set(was.before) & set(at.after) | set(was.after) & set(at.before)
+    return crossed <= stayed and (bool(stayed) or old.line == now.line)
+
+
+def _same_neighbour(old: Sequence[str], now: Sequence[str]) -> bool:
+    return bool(old and now) and old[0] == now[0]

@@ -47,4 +47,6 @@ def of_request(text: str, cwd: str, project: Project) -> Iterator[Finding]:
                     say = (
                         f"This request {does} (`{words}`), which reaches other people."
                     )
-                    yield Finding(do="note", rule="approvals", text=say)
+                    yield Finding(
+                        do="note", rule="approvals", part="approvals", text=say
+                    )

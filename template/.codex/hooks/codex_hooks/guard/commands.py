@@ -12,26 +12,46 @@ from .findings import Finding
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..programs.program import Checkout
-    from ..programs.reading import Action
+    from ..programs.reading import Action, Line
 
 
-def of_shell(
-    actions: Iterable[Action], project: Project, checkout: Checkout
+def of_shell(line: Line, project: Project, checkout: Checkout) -> Iterator[Finding]:
+    for action in line.actions:
+        yield from _of_action(action, project, checkout)
+
+
+def _of_action(
+    action: Action, project: Project, checkout: Checkout
 ) -> Iterator[Finding]:
     from . import matching
 
-    rules = project.settings.rules_on("command")
-    for action in actions:
-        team = list(map(findings.of_team, matching.team_rules(rules, action.call)))
+    settings = project.settings
+    team = list(
+        map(
+            findings.of_team,
+            matching.team_rules(settings.rules_on("command"), action.call),
+        )
+    )
+    exempt = findings.is_exempt(team)
+    if not exempt and (
+        rule := matching.broken_rule(action.call, checkout, settings.guards)
+    ):
+        yield findings.built_in(rule.reason)
+    if "commands" in settings.guards:
         yield from team
-        exempt = findings.is_exempt(team)
-        if not exempt and (rule := matching.broken_rule(action.call, checkout)):
-            yield findings.built_in(rule.reason)
-        yield from of_paths(action.accesses, project, exempt=exempt)
+        yield from _of_paths(action.accesses, project, checkout, exempt=exempt)
 
 
-def of_paths(
-    accesses: Iterable[Access], project: Project, *, exempt: bool = False
+def of_patch(accesses: Iterable[Access], project: Project) -> Iterator[Finding]:
+    return _of_paths(accesses, project, None, exempt=False)
+
+
+def _of_paths(
+    accesses: Iterable[Access],
+    project: Project,
+    checkout: Checkout | None,
+    *,
+    exempt: bool,
 ) -> Iterator[Finding]:
     for access in accesses:
         project.deadline.check()

@@ -17,7 +17,7 @@ HELP = ("-h", "--help")
 OFTEN_VALUED = "-C -c -n --context --namespace --prefix --filter --profile"
 
 
-def broken_rule(call: Call, checkout: Checkout) -> Rule | None:
+def broken_rule(call: Call, checkout: Checkout, guards: Sequence[str]) -> Rule | None:
     """Return the first of the program's built-in rules that refuses the call."""
     program = look_up(call.name)
     if not program.rules:
@@ -27,6 +27,8 @@ def broken_rule(call: Call, checkout: Checkout) -> Rule | None:
         return None
     for rule in program.rules:
         if not _begins_with(options.operands, rule.words) or options.has(rule.unless):
+            continue
+        if rule.reason.guard not in guards:
             continue
         if rule.flags and not options.has(rule.flags):
             continue

@@ -8,7 +8,7 @@ from ..core.text import last
 from ..shell.call import SOME, Call
 from ..shell.options import Options
 from ..shell.syntax import unescape
-from .program import Program, always, each
+from .program import Program, always, each, plain
 
 
 def _echoed(call: Call) -> list[str]:
@@ -33,16 +33,19 @@ def _joined(call: Call) -> list[str]:
     return ["/".join(arg for arg in call.args if not arg.startswith("-"))]
 
 
-PROGRAMS = {
-    **each(
-        "echo printf write-output write-host", Program(prints=_echoed, relays=always)
-    ),
-    **each("pwd get-location", Program(prints=lambda call: [call.cwd])),
-    **each(
-        "which realpath resolve-path get-item get-command",
-        Program(prints=lambda call: [last(call.args) or UNKNOWN]),
-    ),
-    **each("date uname whoami seq", Program(prints=lambda _: [SOME])),
-    "mktemp": Program(prints=_temp_name),
-    "join-path": Program(prints=_joined),
-}
+PROGRAMS = plain(
+    {
+        **each(
+            "echo printf write-output write-host",
+            Program(prints=_echoed, relays=always),
+        ),
+        **each("pwd get-location", Program(prints=lambda call: [call.cwd])),
+        **each(
+            "which realpath resolve-path get-item get-command",
+            Program(prints=lambda call: [last(call.args) or UNKNOWN]),
+        ),
+        **each("date uname whoami seq", Program(prints=lambda _: [SOME])),
+        "mktemp": Program(prints=_temp_name),
+        "join-path": Program(prints=_joined),
+    }
+)

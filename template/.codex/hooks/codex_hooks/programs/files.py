@@ -10,11 +10,11 @@ from ..core.text import first
 from ..shell.call import Call
 from ..shell.options import Options, WindowsOptions
 from ..shell.syntax import POSIX
-from .program import PATH_PARAMETERS, SCREEN, Program, each
+from .program import PATH_PARAMETERS, SCREEN, Program, each, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .program import Touched
+    from .program import Touched, plain
 
 TARGET_FOLDER = "-t --target-directory"
 COPY_VALUED = f"{TARGET_FOLDER} -S -m -o -g --suffix --mode"
@@ -121,11 +121,16 @@ def _arrivals(
         yield WRITE if replaces else TOUCH, path
 
 
-PROGRAMS = {
-    **each("rm rmdir remove-item ri del erase rd", Program(touches=_removed)),
-    **each(
-        "cp install ln scp copy-item cpi copy xcopy robocopy", Program(touches=_copied)
-    ),
-    **each("mv move-item mi move rename-item rni ren rename", Program(touches=_moved)),
-    "rsync": Program(touches=_synced),
-}
+PROGRAMS = plain(
+    {
+        **each("rm rmdir remove-item ri del erase rd", Program(touches=_removed)),
+        **each(
+            "cp install ln scp copy-item cpi copy xcopy robocopy",
+            Program(touches=_copied),
+        ),
+        **each(
+            "mv move-item mi move rename-item rni ren rename", Program(touches=_moved)
+        ),
+        "rsync": Program(touches=_synced),
+    }
+)

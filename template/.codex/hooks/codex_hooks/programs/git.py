@@ -36,6 +36,15 @@ VALUED = {
     "show": "-S -G --grep",
     "diff": "-S -G --grep",
 }
+# These change no file, or bring in only what others committed.
+PLAIN = """
+status diff log show blame grep ls-files ls-tree ls-remote rev-parse rev-list cat-file
+describe shortlog reflog branch tag remote config fetch push add commit merge-base
+show-ref for-each-ref name-rev check-ignore help version pull merge rebase switch
+submodule
+""".split()
+DISCARDING = "-f --force --discard-changes --abort --skip"
+STASH_STEPS = {"": "push", "push": "push", "save": "push", "pop": "pop", "apply": "pop"}
 FORCE = "-f --force"
 DRY_RUN = "-n --dry-run"
 NO_CONTENT = "--stat --name-only --name-status --quiet"
@@ -116,6 +125,18 @@ def _touches(call: Call) -> Iterator[Touched]:
                 yield MOVE, git.here.locate(path)
             else:
                 yield WIPE if git.has("-r") else DELETE, git.here.locate(path)
+
+
+def _is_plain(call: Call) -> bool:
+    git = Git(call)
+    if git.command == "stash":
+        return first(git.operands) in ("list", "show")
+    return git.command in PLAIN and not git.has(DISCARDING)
+
+
+def _stash_step(call: Call) -> str:
+    git = Git(call)
+    return STASH_STEPS.get(first(git.operands), "") if git.command == "stash" else ""
 
 
 def _shows_content(git: Git) -> bool:
@@ -397,6 +418,8 @@ PROGRAMS = {
         starts=_starts,
         prints=_prints,
         touches=_touches,
+        is_plain=_is_plain,
+        stash_step=_stash_step,
         rules=RULES,
     ),
 }

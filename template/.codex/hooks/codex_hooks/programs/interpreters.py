@@ -60,7 +60,15 @@ def _awk(call: Call) -> Iterator[Touched]:
 PROGRAMS = {
     **each("python py pypy", Program(starts=_runs("-c"))),
     **each("node nodejs bun deno tsx", Program(starts=_runs("-e -p --eval --print"))),
-    **each("awk gawk", Program(starts=_runs(""), touches=_awk, relays=always)),
+    **each(
+        "awk gawk",
+        Program(
+            starts=_runs(""),
+            touches=_awk,
+            relays=always,
+            is_plain=lambda call: ">" not in "".join(call.args),
+        ),
+    ),
     "perl": Program(starts=_runs("-e -E", has_backticks=True), touches=_line_by_line),
     "ruby": Program(starts=_runs("-e", has_backticks=True), touches=_line_by_line),
     "php": Program(starts=_runs("-r", has_backticks=True)),

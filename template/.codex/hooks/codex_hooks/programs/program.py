@@ -24,6 +24,18 @@ if TYPE_CHECKING:
         def may_restore(self, path: str) -> bool:
             """Tell whether the file is known to hold nobody's work but the turn's."""
 
+        def is_untouched_conflict(self, path: str) -> bool:
+            """Tell whether the file is in conflict, and still as git wrote it."""
+
+        def holds_work(self, folder: str) -> bool:
+            """Tell whether it has uncommitted work that is not the turn's own."""
+
+        def would_lose_commits(self, branch: str, start: str, folder: str) -> bool:
+            """Tell whether moving the branch to `start` leaves commits on no ref."""
+
+        def is_disposable_worktree(self, path: str) -> bool:
+            """Tell whether it is in the temp directory, or has nothing uncommitted."""
+
         def is_commit(self, name: str, folder: str) -> bool:
             """Tell whether git, in that folder, takes the name for a commit."""
 
@@ -51,6 +63,9 @@ class Program(Record):
     prints: Callable[[Call], list[str]] | None = None  # where that can be foreseen
     touches: Callable[[Call], Iterable[Touched]] | None = None
     relays: Callable[[Call], bool] | None = None  # whether it prints what it reads
+    # Whether it writes nothing but what `touches` and `starts` show. Others can write anything.
+    is_plain: Callable[[Call], bool] | None = None
+    stash_step: Callable[[Call], str] | None = None  # "push", "pop" or ""
     rules: Sequence[Rule] = ()
 
     def options(self, call: Call) -> Options:
@@ -65,6 +80,11 @@ def each(names: str, program: Program) -> dict[str, Program]:
 
 def always(_call: Call) -> bool:
     return True
+
+
+def has_inner(call: Call) -> bool:
+    """A wrapper hides nothing once we see what it runs."""
+    return call.inner is not None
 
 
 def passed_on(call: Call) -> list[str]:
@@ -84,3 +104,8 @@ def in_diff(text: str) -> Iterable[Touched]:
         if line.startswith(("+++ ", "--- a/")):
             path = line.partition(" ")[2].partition("\t")[0]
             yield WRITE, path.removeprefix("a/").removeprefix("b/")
+
+
+def plain(programs: dict[str, Program]) -> dict[str, Program]:
+    """Mark programs that write nothing but what their rows show."""
+    return {name: row.but(is_plain=always) for name, row in programs.items()}

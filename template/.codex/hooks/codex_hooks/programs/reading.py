@@ -22,6 +22,15 @@ if TYPE_CHECKING:
     from .program import Touched
 
 MAX_MATCHES = 1_000
+# These write no file, and there is nothing else to know about them.
+INERT = frozenset(
+    """
+    cd chdir pushd popd set-location sl push-location pop-location test [ [[ true false :
+    fi done esac exit return break continue shift read unset wait sleep wc stat file du
+    df tree basename dirname readlink cmp id hostname printenv ps pgrep md5sum sha1sum
+    sha256sum shasum test-path measure-object format-table get-date
+    """.split()
+)
 DOTNET_DELETE = "io.directory]::delete"
 
 
@@ -30,15 +39,39 @@ class Action(Record):
     accesses: list[Access]
 
 
+class Line(Record):
+    actions: list[Action]
+
+    def accesses(self) -> list[Access]:
+        return [each for action in self.actions for each in action.accesses]
+
+    def opaque_in(self) -> list[str]:
+        """Return the folders in which it runs something that can write anything."""
+        return [each.call.cwd for each in self.actions if not _is_plain(each.call)]
+
+    def stash_steps(self) -> list[str]:
+        found = []
+        for action in self.actions:
+            stash_step = look_up(action.call.name).stash_step
+            found.append(stash_step(action.call) if stash_step else "")
+        return list(filter(None, found))
+
+
 def calls(text: str, cwd: str, deadline: Deadline) -> list[Call]:
     return Walker(deadline, _started_by, _output).read(text, cwd)
 
 
-def actions(text: str, cwd: str, deadline: Deadline) -> list[Action]:
-    return [
+def read(text: str, cwd: str, deadline: Deadline) -> Line:
+    actions = [
         Action(call=call, accesses=list(_accesses(call, deadline)))
         for call in calls(text, cwd, deadline)
     ]
+    return Line(actions=actions)
+
+
+def _is_plain(call: Call) -> bool:
+    is_plain = look_up(call.name).is_plain
+    return is_plain(call) if is_plain else not call.name or call.name in INERT
 
 
 def _started_by(call: Call) -> Iterable[Call | Script]:

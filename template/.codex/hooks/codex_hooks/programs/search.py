@@ -12,7 +12,7 @@ from ..core.text import first
 from ..shell.call import SOME, Call
 from ..shell.options import Options, WindowsOptions
 from ..shell.syntax import POSIX
-from .program import Program, each, filled_in
+from .program import Program, each, filled_in, plain
 
 MAX_SEARCHES = 100
 FIND_SETTINGS = ("-H", "-L", "-P", "-E", "-x", "--")
@@ -146,8 +146,10 @@ def _listed(call: Call) -> list[str]:
     return [start if "*" in start else f"{start}{middle}*" for start in starts]
 
 
-PROGRAMS = {
-    "find": Program(prints=_found, starts=_find_actions),
-    **each("fd fdfind", Program(prints=_found_by_fd, starts=_fd_action)),
-    **each("get-childitem gci ls dir", Program(prints=_listed)),
-}
+PROGRAMS = plain(
+    {
+        "find": Program(prints=_found, starts=_find_actions),
+        **each("fd fdfind", Program(prints=_found_by_fd, starts=_fd_action)),
+        **each("get-childitem gci ls dir", Program(prints=_listed)),
+    }
+)

@@ -9,7 +9,7 @@ from ..core.text import first
 from ..shell.call import Call, Script
 from ..shell.options import Options
 from ..shell.syntax import POWERSHELL
-from .program import Program, each, filled_in
+from .program import Program, each, filled_in, has_inner
 
 SHELL_VALUED = "-o -O --rcfile --init-file"
 SSH_VALUED = "-i -p -o -l -F -J -L -R -D -E -c -b"
@@ -110,13 +110,14 @@ def _parallel(call: Call) -> Iterator[Script]:
 
 PROGRAMS = {
     **each(
-        "sh bash zsh dash ksh ash mksh fish csh tcsh source .", Program(starts=_shell)
+        "sh bash zsh dash ksh ash mksh fish csh tcsh source .",
+        Program(is_plain=has_inner, starts=_shell),
     ),
-    **each("eval invoke-expression iex", Program(starts=_eval)),
-    **each("su runuser script", Program(starts=_su)),
-    "trap": Program(starts=_trap),
-    "watch": Program(starts=_watch),
-    "ssh": Program(starts=_ssh),
-    "xargs": Program(starts=_xargs, relays=_xargs_relays),
-    "parallel": Program(starts=_parallel),
+    **each("eval invoke-expression iex", Program(is_plain=has_inner, starts=_eval)),
+    **each("su runuser script", Program(is_plain=has_inner, starts=_su)),
+    "trap": Program(is_plain=has_inner, starts=_trap),
+    "watch": Program(is_plain=has_inner, starts=_watch),
+    "ssh": Program(is_plain=has_inner, starts=_ssh),
+    "xargs": Program(is_plain=has_inner, starts=_xargs, relays=_xargs_relays),
+    "parallel": Program(is_plain=has_inner, starts=_parallel),
 }

@@ -134,7 +134,7 @@ def _printer(
     prints: Callable[[Call], list[str]] | None = None,
     relays: Callable[[Call], bool] = always,
 ) -> Program:
-    return Program(touches=touches, prints=prints, relays=relays)
+    return Program(touches=touches, prints=prints, relays=relays, is_plain=always)
 
 
 PROGRAMS = {

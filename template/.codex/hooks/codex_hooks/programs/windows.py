@@ -8,7 +8,7 @@ from itertools import dropwhile
 from ..core.text import first
 from ..shell.call import Call, Script
 from ..shell.syntax import CMD, POWERSHELL
-from .program import Program, each
+from .program import Program, each, has_inner
 
 POWERSHELL_VALUED = """
 executionpolicy ep windowstyle workingdirectory wd outputformat inputformat version
@@ -85,8 +85,8 @@ def _powershell_code(args: list[str]) -> str:
 
 
 PROGRAMS = {
-    **each("pwsh powershell", Program(starts=_powershell)),
-    **each("start start-process saps", Program(starts=_start)),
-    "cmd": Program(starts=_cmd),
-    "if": Program(starts=_if),
+    **each("pwsh powershell", Program(is_plain=has_inner, starts=_powershell)),
+    **each("start start-process saps", Program(is_plain=has_inner, starts=_start)),
+    "cmd": Program(is_plain=has_inner, starts=_cmd),
+    "if": Program(is_plain=has_inner, starts=_if),
 }

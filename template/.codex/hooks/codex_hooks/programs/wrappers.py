@@ -9,7 +9,7 @@ from ..core.records import Record
 from ..core.text import first
 from ..shell.call import Call, Script
 from ..shell.options import Options
-from .program import Program, each
+from .program import Program, each, has_inner
 
 
 class Wrapper(Record):
@@ -39,7 +39,7 @@ def _is_setting(word: str) -> bool:
 
 
 def _wraps(wrapper: Wrapper) -> Program:
-    return Program(starts=lambda call: wrapper.run(call, call.args))
+    return Program(starts=lambda call: wrapper.run(call, call.args), is_plain=has_inner)
 
 
 def _runner(valued: str = "", tools: str = "", **subcommands: Wrapper) -> Program:

@@ -9,12 +9,12 @@ from ..core.access import DELETE, PRINT, TOUCH, WIPE, WRITE, in_patch
 from ..core.text import first
 from ..shell.call import Call
 from ..shell.options import Options, WindowsOptions
-from .program import PATH_PARAMETERS, Program, always, each, in_diff, passed_on
+from .program import PATH_PARAMETERS, Program, always, each, in_diff, passed_on, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.access import Effect
-    from .program import Touched
+    from .program import Touched, plain
 
 
 def _on_operands(
@@ -68,7 +68,7 @@ def _tar(call: Call) -> Iterator[Touched]:
             yield TOUCH, path
 
 
-PROGRAMS = {
+SEEN_WHOLE = {
     **each(
         "sponge vi vim nvim nano ed ex dos2unix gzip",
         Program(touches=_on_operands(WRITE, "-c")),
@@ -87,6 +87,9 @@ PROGRAMS = {
     "tee": Program(touches=_on_operands(WRITE), prints=passed_on, relays=always),
     "touch": Program(touches=_on_operands(TOUCH, "-r -d -t --reference --date")),
     "truncate": Program(touches=_on_operands(WRITE, "-s -r --size --reference")),
+}
+PROGRAMS = {
+    **plain(SEEN_WHOLE),
     "patch": Program(touches=_patch),
     "curl": Program(touches=_writes_to("-o --output")),
     "wget": Program(touches=_writes_to("-O -P --output-document")),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import stat
 
 from ..core.paths import WINDOWS
 
@@ -27,20 +28,19 @@ def append(path: str, data: bytes) -> int:
     return before.st_size
 
 
-def replace(path: str, data: bytes, mode: int = PRIVATE) -> None:
-    draft = draft_of(path)
+def replace(path: str, data: bytes) -> None:
+    draft = draft_in(os.path.dirname(path))
     try:
         with open(draft, "wb", opener=private) as file:
             file.write(data)
-        os.chmod(draft, mode)
         os.replace(draft, path)
     except OSError:
         remove(draft)
         raise
 
 
-def draft_of(path: str) -> str:
-    return os.path.join(os.path.dirname(path), f".codex-hooks-draft-{os.getpid()}")
+def draft_in(folder: str) -> str:
+    return os.path.join(folder, f".codex-hooks-draft-{os.urandom(6).hex()}")
 
 
 def remove(path: str) -> None:
@@ -48,3 +48,29 @@ def remove(path: str) -> None:
         os.remove(path)
     except OSError:
         pass  # it is gone already, or will be swept later
+
+
+def info(path: str) -> os.stat_result | None:
+    """Look at a file, or at a link itself."""
+    try:
+        return os.lstat(path)
+    except (OSError, ValueError):
+        return None
+
+
+def changed_at(about: os.stat_result) -> float:
+    """A rename or a chmod moves only ctime. On Windows that is the creation."""
+    return max(about.st_mtime, about.st_ctime) if WINDOWS else about.st_ctime
+
+
+def content(path: str, about: os.stat_result) -> bytes | None:
+    """Return a file's bytes or a link's target, and None for anything else."""
+    try:
+        if stat.S_ISLNK(about.st_mode):
+            return os.fsencode(os.readlink(path))
+        if stat.S_ISREG(about.st_mode):
+            with open(path, "rb", buffering=0) as file:
+                return file.read()
+    except OSError:
+        pass
+    return None

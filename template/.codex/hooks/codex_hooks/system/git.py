@@ -1,199 +1,148 @@
-"""Read-only questions to git. They take no lock, and run no program that a repository names."""
+"""Read-only questions to git. They take no lock, and run no program of a repository's.
+
+Paths are git's: from the top of the repository that is asked.
+"""
 
 from __future__ import annotations
 
 import os
-import re
-import subprocess
+from collections.abc import Sequence
 from functools import cache
-from types import SimpleNamespace
 
-from ..core.paths import find_program, git_dir_of
+from ..core.paths import find_program, git_dir_of, read_bytes
 from ..core.project import Project
+from ..core.records import Record
+from .capture import capture
 
-STATUS = "status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=dirty"
+STATUS = """
+status --porcelain=v2 -z --branch --no-ahead-behind --no-renames
+--ignore-submodules=dirty
+""".split()
 FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+UNTRACKED = "??"
+IN_CONFLICT = "UU"
+LFS = ("git-lfs clean -- %f", "git-lfs filter-process")
+MAX_MESSAGE = 200
 
 
 class GitError(Exception):
     """Git is missing, too slow, or refused."""
 
 
-class Status(SimpleNamespace):
-    head: str  # "" before the first commit
+class Status(Record):
     branch: str  # "" when detached
-    files: dict[
-        str, str
-    ]  # path from the top -> git's two status letters; "??" untracked, "UU" in conflict
+    heads: dict[str, str]  # by folder, for inner repositories too; "" with no commit
+    files: dict[str, str]  # path -> git's two status letters
+
+
+def output(
+    project: Project, *args: str, folder: str = "", ok: Sequence[int] = (0,)
+) -> bytes:
+    program = find_program("git", project.system_path)
+    if not program:
+        raise GitError("git is not on PATH")
+    environment = {
+        **os.environ,
+        "PATH": os.pathsep.join(project.system_path),
+        "GIT_NO_LAZY_FETCH": "1",
+    }
+    safely = ["--no-optional-locks", "-c", "core.fsmonitor="]
+    words = [program, "-C", folder or project.top, *safely, *args]
+    try:
+        done = capture(words, environment, project.deadline.left())
+    except OSError as error:
+        raise GitError(error.strerror or "git took too long") from None
+    if done.code not in ok:
+        message = done.errors.decode(errors="replace").strip().partition("\n")[0]
+        message = message.replace(project.top, ".")[:MAX_MESSAGE]
+        raise GitError(message or f"git exited with {done.code}")
+    return done.out
 
 
 def run(
-    project: Project, *args: str, folder: str = "", ok: tuple[int, ...] = (0,)
+    project: Project, *args: str, folder: str = "", ok: Sequence[int] = (0,)
 ) -> str:
-    path = project.system_path
-    program = find_program("git", path)
-    if not program:
-        raise GitError("git is not on PATH")
-    try:
-        done = subprocess.run(
-            [program, "--no-optional-locks", "-c", "core.fsmonitor=", *args],
-            cwd=folder or project.top,
-            env={**os.environ, "PATH": os.pathsep.join(path), "GIT_NO_LAZY_FETCH": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=project.deadline.left(),
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise GitError(getattr(error, "strerror", "git took too long")) from None
-    if done.returncode not in ok:
-        message = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitError(
-            message.replace(project.top, ".")[:200]
-            or f"git exited with {done.returncode}"
-        )
-    return os.fsdecode(done.stdout)
+    return os.fsdecode(output(project, *args, folder=folder, ok=ok))
+
+
+def paths(project: Project, *args: str, folder: str = "") -> list[str]:
+    """Run a command that was given -z."""
+    return [path for path in run(project, *args, folder=folder).split("\0") if path]
 
 
 def status(project: Project, untracked: str, folder: str = "") -> Status:
-    """Return the uncommitted files, also those inside submodules and nested repositories."""
+    """Return the uncommitted files, also of submodules and nested repositories."""
     folder = folder or project.top
-    output = run(
-        project,
-        *_no_filters(project, folder),
-        *STATUS.split(),
-        f"-u{untracked}",
-        folder=folder,
-    )
-    headers: dict[str, str] = {}
+    options = [*_no_filters(project, folder), *STATUS, f"-u{untracked}"]
+    found = _read_status(paths(project, *options, folder=folder))
+    # Left to itself, git would enter a submodule with that one's filters switched on.
+    for path in _inner_repositories(folder, found.files):
+        try:
+            inner = status(project, untracked, os.path.join(folder, path))
+        except GitError:
+            continue  # someone else's clone, say: the rest of the answer still holds
+        for name, code in inner.files.items():
+            found.files[f"{path}/{name}"] = code
+        for name, head in inner.heads.items():
+            found.heads[f"{path}/{name}".rstrip("/")] = head
+    return found
+
+
+def _read_status(records: list[str]) -> Status:
+    headers = {}
     files: dict[str, str] = {}
-    for record in output.split("\0"):
-        if record.startswith("# "):
-            name, _, headers[name] = record[2:].partition(" ")
-        elif record:
-            path = record.split(" ", FIELDS_BEFORE_PATH[record[0]])[-1]
-            code = {"?": "??", "u": "UU"}.get(record[0], record[2:4])
-            files[path] = (
-                files[path][0] + "?" if path in files else code
-            )  # `git rm --cached` is listed twice
-    # Left to itself, git would enter each submodule with that submodule's own filters switched on.
-    for path in {
-        *_submodules(folder),
-        *(path[:-1] for path in files if path.endswith("/")),
-    }:
-        inner = os.path.normpath(os.path.join(folder, path))
-        if (
-            inner.startswith(folder + os.sep)
-            and not os.path.islink(inner)
-            and git_dir_of(inner)
-        ):
-            try:
-                files.update(
-                    {
-                        f"{path}/{name}": code
-                        for name, code in status(
-                            project, untracked, inner
-                        ).files.items()
-                    }
-                )
-            except GitError:
-                continue  # someone else's clone, say: the rest of the answer still holds
-    head, branch = headers["branch.oid"], headers["branch.head"]
+    for record in records:
+        kind = record[0]
+        if kind == "#":
+            _, name, value = record.split(" ", 2)
+            headers[name] = value
+            continue
+        path = record.split(" ", FIELDS_BEFORE_PATH[kind])[-1]
+        if path in files:  # `git rm --cached` is listed twice
+            files[path] = files[path][0] + "?"
+        else:
+            files[path] = {"?": UNTRACKED, "u": IN_CONFLICT}.get(kind, record[2:4])
     return Status(
-        head="" if head == "(initial)" else head,
-        branch="" if branch == "(detached)" else branch,
+        branch=headers["branch.head"].replace("(detached)", ""),
+        heads={"": headers["branch.oid"].replace("(initial)", "")},
         files=files,
     )
 
 
+def _inner_repositories(folder: str, files: dict[str, str]) -> list[str]:
+    names = {path[:-1] for path in files if path.endswith("/")}
+    modules = os.fsdecode(read_bytes(os.path.join(folder, ".gitmodules")))
+    for line in modules.splitlines():
+        key, _, value = line.partition("=")
+        if key.strip() == "path":
+            names.add(value.strip('\t "'))
+    return sorted(name for name in names if _is_repository_in(folder, name))
+
+
+def _is_repository_in(folder: str, name: str) -> bool:
+    inner = os.path.normpath(os.path.join(folder, name))
+    is_inside = inner.startswith(folder + os.sep) and not os.path.islink(inner)
+    return is_inside and bool(git_dir_of(inner))
+
+
 @cache
 def _no_filters(project: Project, folder: str) -> list[str]:
-    """Return options that switch off content filters, since one may be a script in the work tree.
+    """Return options that switch off content filters, which may be scripts here.
 
-    Git LFS stays on, except in an inner repository, whose LFS extensions the model could have configured.
+    Git LFS stays on, unless the model or a stranger could have given it extensions.
     """
-    found = run(
-        project,
-        "config",
-        "-z",
-        "--get-regexp",
-        r"^filter\..*\.(clean|process)$",
-        folder=folder,
-        ok=(0, 1),
-    )
+    question = ["config", "-z", "--get-regexp", r"^filter\..*\.(clean|process)$"]
+    found = run(project, *question, folder=folder, ok=(0, 1))
+    may_use_lfs = folder == project.top and project.is_trusted
     options = []
-    for key, _, command in (
-        entry.partition("\n") for entry in found.split("\0") if entry
-    ):
+    for entry in filter(None, found.split("\0")):
+        key, _, command = entry.partition("\n")
         if "=" in key:
-            raise GitError(
-                "a content filter has = in its name, so it cannot be switched off"
-            )
-        if folder != project.top or command not in (
-            "git-lfs clean -- %f",
-            "git-lfs filter-process",
-        ):
-            options += [
-                "-c",
-                f"{key}=",
-                "-c",
-                f"{key.rpartition('.')[0]}.required=false",
-            ]
+            raise GitError("a content filter has = in its name, and cannot be disabled")
+        if not (may_use_lfs and command in LFS):
+            name = key.rpartition(".")[0]
+            options += ["-c", f"{key}=", "-c", f"{name}.required=false"]
     return options
-
-
-def _submodules(folder: str) -> list[str]:
-    path = os.path.join(folder, ".gitmodules")
-    if not os.path.isfile(path):
-        return []
-    with open(path, "rb") as file:
-        return [
-            name.strip('\r\t "')
-            for name in re.findall(r"(?m)^[ \t]*path *=(.*)", os.fsdecode(file.read()))
-        ]
-
-
-def changed_between(project: Project, old: str, new: str) -> set[str]:
-    """Return the paths that differ between two commits. Either may be "", for no commit."""
-    if old == new:
-        return set()
-    command = ["diff-tree", old, new] if old and new else ["ls-tree", old or new]
-    return set(
-        run(project, command[0], "-r", "-z", "--name-only", *command[1:]).split("\0")
-    ) - {""}
-
-
-def committed_since(project: Project, old: str) -> set[str] | None:
-    """Return the paths committed here since HEAD was `old`, not pulled or checked out. None if unknown."""
-    reflog = run(
-        project,
-        "log",
-        "-g",
-        "-n200",
-        "--no-show-signature",
-        "--format=%H %gs",
-        "HEAD",
-        "--",
-        ok=(0, 128),
-    )
-    own: list[str] = []
-    for line in reflog.splitlines():
-        commit, _, action = line.partition(" ")
-        if commit == old:
-            show = [
-                "show",
-                "--no-show-signature",
-                "--no-renames",
-                "--format=",
-                "--name-only",
-                "-z",
-                *own,
-                "--",
-            ]
-            return set(run(project, *show).split("\0")) if own else set()
-        if action.startswith(("commit", "revert", "cherry-pick", "am:")):
-            own.append(commit)
-    return None
 
 
 def commit_of(project: Project, name: str) -> str:
@@ -201,7 +150,29 @@ def commit_of(project: Project, name: str) -> str:
     if name.startswith((".", "-")):
         return ""
     try:
-        words = ("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
-        return run(project, *words, ok=(0, 1)).strip()
+        question = ["rev-parse", "--verify", "--quiet", f"{name}^{{commit}}"]
+        return run(project, *question, ok=(0, 1)).strip()
     except (GitError, ValueError):  # ValueError: no program can be given this name
         return ""
+
+
+def changed_between(project: Project, folder: str, old: str, new: str) -> list[str]:
+    """Return the paths that differ between two commits. Either may be ""."""
+    if old == new:
+        return []
+    listing = ["-r", "-z", "--name-only"]
+    if old and new:
+        return paths(project, "diff-tree", *listing, old, new, folder=folder)
+    return paths(project, "ls-tree", *listing, old or new, folder=folder)
+
+
+def files_named(project: Project, names: Sequence[str]) -> list[str]:
+    """Return the files below the root that git sees and that have one of the names."""
+    globs = [f":(glob)**/{name}" for name in names]
+    listing = ["ls-files", "-z", "-co", "--exclude-standard"]
+    return paths(project, *listing, "--", *globs, folder=project.root)
+
+
+def ignored_folders(project: Project) -> list[str]:
+    listing = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"]
+    return [path[:-1] for path in paths(project, *listing) if path.endswith("/")]

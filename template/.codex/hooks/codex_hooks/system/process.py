@@ -1,4 +1,4 @@
-"""Runs one shell line in bounded time and memory, and leaves no process behind."""
+"""Runs a program in bounded time and memory, and leaves no process behind."""
 
 from __future__ import annotations
 
@@ -7,54 +7,61 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from types import SimpleNamespace
+from io import RawIOBase
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from ..core.records import Record
 
 MAX_HEAD = 10_000_000  # bytes kept from the start of the output
 MAX_TAIL = 64_000  # and from its end
-STARTED = "codex-hooks:started"  # printed before the command, so the command cannot fake a broken sandbox
-
-# Both starters take the folder, PATH and the line. On POSIX, stdin is a lifeline: when we close it, or are
-# killed, the starter kills its own group. Killing `codex sandbox` from outside would leave its children.
-POSIX_STARTER = (
-    "exec 3<&0 </dev/null; (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & exec 3<&-; "
-    f'echo {STARTED}; cd "$1" && PATH="$2" /bin/sh -c "$3"; exit $?'
-)
-WINDOWS_STARTER = (
-    f"import os,subprocess,sys;os.write(1,b'{STARTED}\\n');_,cwd,os.environ['PATH'],line=sys.argv;"
-    "sys.exit(subprocess.call(line,shell=True,cwd=cwd,stdin=subprocess.DEVNULL))"
-)
+CHUNK = 65_536
+GRACE = 0.2  # seconds
+LOW_PRIORITY = 10
+BELOW_NORMAL = 0x4000
+SET_QUOTA_AND_TERMINATE = 0x0101
 
 
-class Output(SimpleNamespace):
-    code: int | None = None  # None after a timeout
-    started: bool = False
-    data: bytearray  # stdout and stderr together
+class Output(Record):
+    code: int | None  # None after a timeout
+    data: bytes  # stdout and stderr together
     cut: bool = False  # whether the middle is missing
 
 
+class _Collector:
+    def __init__(self, pipe: RawIOBase) -> None:
+        self._pipe = pipe
+        self.head = bytearray()
+        self.tail = bytearray()
+        self.cut = False
+
+    def read(self) -> None:
+        with self._pipe as pipe:
+            while chunk := pipe.read(CHUNK):
+                if len(self.head) < MAX_HEAD:
+                    self.head += chunk
+                    continue
+                self.tail += chunk
+                self.cut |= len(self.tail) > MAX_TAIL
+                del self.tail[:-MAX_TAIL]
+
+    def data(self) -> bytes:
+        gap = b"\n" if self.cut else b""
+        whole = gap.join([self.head, self.tail])
+        self.head.clear()
+        return whole
+
+
 def run(
-    prefix: list[str],
-    line: str,
-    *,
-    cwd: str,
-    path: str,
+    words: list[str],
     environment: dict[str, str],
     timeout: float,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Output:
-    """Run the line through `prefix`, which is the sandbox's command or empty."""
-    if sys.platform == "win32":
-        starter = [sys.executable, "-I", "-S", "-c", WINDOWS_STARTER]
-    else:
-        starter = ["/bin/sh", "-c", POSIX_STARTER, "sh"]
-    output, tail = Output(data=bytearray()), bytearray()
+    """The program's stdin closes when we end, which is how inside.py knows."""
     try:
         child = subprocess.Popen(
-            [*prefix, *starter, cwd, path, line],
+            words,
             env=environment,
             bufsize=0,
             stdin=subprocess.PIPE,
@@ -63,34 +70,34 @@ def run(
             start_new_session=True,
         )
     except OSError as error:
-        return Output(code=1, data=bytearray(str(error.strerror).encode()))
+        return Output(code=1, data=str(error.strerror).encode())
     kill_all = _killer(child.pid)
     assert child.stdin
-    assert child.stdout
-    pipe = child.stdout
-
-    def read() -> None:
-        while chunk := pipe.read(65536):
-            (output.data if len(output.data) < MAX_HEAD else tail).extend(chunk)
-            output.cut |= len(tail) > MAX_TAIL
-            del tail[:-MAX_TAIL]
-
-    # Wait for the process and not the pipe, which a stray child may hold. wait(timeout) would poll.
-    reader, waiter = _thread(read), _thread(child.wait)
+    assert isinstance(child.stdout, RawIOBase)
+    collector = _Collector(child.stdout)
+    reader = _thread(collector.read)
+    # Wait for the process, not for the pipe, which a stray child may hold.
+    waiter = _thread(child.wait)
+    meanwhile()
     waiter.join(timeout)
-    output.code = child.returncode
+    code = child.returncode
     child.stdin.close()
-    waiter.join(0.2)
+    waiter.join(GRACE)
     with suppress(OSError):
         kill_all()
-    reader.join(0.2)
-    if not reader.is_alive():
-        pipe.close()
-    output.data += b"\n" * output.cut + tail
-    start = output.data.find(STARTED.encode() + b"\n")
-    output.started = start >= 0
-    del output.data[: start + len(STARTED) + 1 if output.started else 0]
-    return output
+    reader.join(GRACE)
+    return Output(code=code, data=collector.data(), cut=collector.cut)
+
+
+def lower_priority() -> None:
+    """What we start from now on inherits it."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(-1), BELOW_NORMAL)  # -1: this process
+    else:
+        os.nice(LOW_PRIORITY)
 
 
 def _thread(target: Callable[[], object]) -> threading.Thread:
@@ -104,12 +111,9 @@ def _killer(pid: int) -> Callable[[], object]:
     if sys.platform == "win32":
         import ctypes
 
-        kernel = (
-            ctypes.windll.kernel32
-        )  # the job nests inside the one that Codex kills on a timeout
-        job = kernel.CreateJobObjectW(None, None)
-        kernel.AssignProcessToJobObject(
-            job, kernel.OpenProcess(0x0101, 0, pid)
-        )  # SET_QUOTA | TERMINATE
+        kernel = ctypes.windll.kernel32
+        job = kernel.CreateJobObjectW(None, None)  # it nests inside Codex's own
+        process = kernel.OpenProcess(SET_QUOTA_AND_TERMINATE, 0, pid)
+        kernel.AssignProcessToJobObject(job, process)
         return lambda: kernel.TerminateJobObject(job, 1)
     return lambda: os.killpg(pid, signal.SIGKILL)

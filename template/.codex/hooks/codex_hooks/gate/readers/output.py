@@ -15,8 +15,9 @@ MAX_PROBLEMS = 25_000
 MAX_REMARKS = 200
 NAMES_TO_CACHE = 4096
 
+BLANK_OR_BANNER = r"> |\$ |\W*$"
 NO_NEWS = (
-    r"\s*(?:[✓✔√] |ok|PASS|> |\$ |npm (?:error|warn)|\W*$"
+    rf"\s*(?:[✓✔√] |ok|PASS|npm (?:error|warn)|g?make\b|{BLANK_OR_BANNER}"
     r"|(?:\S+ )?[.sxXFE]+ *(?:\[ *\d+%\])?$)"  # pytest's progress
 )
 # A count would make it a summary.
@@ -60,7 +61,7 @@ def read(
     text = "\n".join(summary)
     too_long = sum(len(page.lines) for page in pages) >= lines.MAX_LINES
     return Reading(
-        found=found,
+        found=found or list(islice(_mentions(pages), MAX_PROBLEMS)),
         remarks=list(islice(filter(_is_remark, summary), MAX_REMARKS)),
         total=sum(int(shown or hidden) for shown, hidden in re.findall(TOTAL, text)),
         capped=too_long or len(found) == MAX_PROBLEMS or "not shown: " in text,

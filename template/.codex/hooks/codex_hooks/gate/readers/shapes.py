@@ -16,6 +16,7 @@ class Found(Record):
     message: str
     lines: int = 1  # of output that it took
     is_vague: bool = False  # a file is named, and that is all we know
+    is_fix: bool = False  # the check changed this line in a copy
 
 
 NOTHING = Found(message="")  # the shape fits, but it is no problem

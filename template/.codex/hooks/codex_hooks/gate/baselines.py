@@ -1,0 +1,130 @@
+"""Stored runs: keeping them, and finding those that speak of a turn's start."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from ..core.results import Run
+from ..system import git
+from ..turn import tree as trees
+from ..turn.memory import Memory
+from ..turn.records import Tree
+from . import environment
+from .check import Check, Outcome, Step, anything
+from .linters import index
+from .novelty import History
+
+MAX_AGE = 24 * 3600  # what git does not see can change too
+
+
+def store(memory: Memory, outcome: Outcome, start: Tree, end: Tree | None) -> None:
+    """Keep a finished run, even if files changed under it."""
+    check = outcome.check
+    changed = _gap(memory, check, start, end)
+    overtaken = changed is None or bool(changed)
+    reports = {
+        each.step.key(): each.report
+        for each in outcome.steps
+        if each.report and not (overtaken and each.report.crashed)
+    }
+    if reports:
+        run = Run(
+            tree=start.id,
+            finished=time.time(),
+            overtaken=overtaken,
+            tools=environment.tools(memory.project, check),
+            reports=reports,
+        )
+        memory.save_tree(start)
+        memory.save_run(check.key(), run)
+
+
+def _gap(
+    memory: Memory, check: Check, old: Tree | None, new: Tree | None
+) -> set[str] | None:
+    """Return the files that the check reads and that differ, or None if unknown."""
+    if not (old and new):
+        return None
+    try:
+        return set(filter(check.reads, trees.differences(memory.project, old, new)))
+    except git.GitError:
+        return None
+
+
+def will_do(memory: Memory, check: Check, now: Tree) -> bool:
+    """Tell whether a stored run is good for the tree, as after a mere commit."""
+    exact = memory.run_on(check.key(), now.id)
+    run = exact or next(
+        (each for each in memory.runs(check.key()) if not each.overtaken), None
+    )
+    if not run:
+        return False
+    reports = [run.reports.get(step.key()) for step in check.steps]
+    is_whole = all(report and not report.crashed for report in reports)
+    is_current = run.tools == environment.tools(memory.project, check)
+    if not is_current:
+        memory.distrust_run(check.key(), run)
+    if not (is_whole and is_current) or time.time() - run.finished > MAX_AGE:
+        return False
+    return bool(exact) or _carry_over(memory, check, run, now)
+
+
+def _carry_over(memory: Memory, check: Check, run: Run, now: Tree) -> bool:
+    old = memory.tree(run.tree)
+    try:
+        if not old or any(map(check.reads, trees.changed_since(memory, old, now))):
+            return False
+    except git.GitError:
+        return False
+    memory.save_tree(now)
+    memory.save_run(check.key(), run.but(tree=now.id))
+    return True
+
+
+class Baselines:
+    """What stored runs say of one check, for a turn that began on `origin`."""
+
+    def __init__(
+        self, memory: Memory, check: Check, origin: Tree | None, began: float
+    ) -> None:
+        self._memory = memory
+        self._check = check
+        self._origin = origin
+        self._began = began
+        self._exact = memory.run_on(check.key(), origin.id) if origin else None
+
+    def history(self, step: Step) -> History:
+        key = step.key()
+        if self._exact and key in self._exact.reports:
+            return History(earlier=self._exact.reports[key], is_exact=True)
+        runs = [
+            run for run in self._memory.runs(self._check.key()) if key in run.reports
+        ]
+        overlapping = (run.reports[key] for run in runs if self._began_with_turn(run))
+        later = next(overlapping, None)
+        finished = (run for run in runs if run.finished <= self._began)
+        before = next((run for run in finished if not run.reports[key].crashed), None)
+        if not before:
+            return History(later=later)
+        gap = None
+        if not before.overtaken:
+            gap = _gap(
+                self._memory, self._check, self._memory.tree(before.tree), self._origin
+            )
+        return History(
+            earlier=before.reports[key],
+            is_exact=gap == set(),
+            is_stale_for=_stale_for(gap),
+            later=later,
+        )
+
+    def _began_with_turn(self, run: Run) -> bool:
+        is_same_tree = self._origin is not None and run.tree == self._origin.id
+        return is_same_tree and run.finished > self._began
+
+
+def _stale_for(gap: set[str] | None) -> Callable[[str], bool]:
+    if gap is None or any(map(index.shapes_lint, gap)):
+        return anything
+    return gap.__contains__

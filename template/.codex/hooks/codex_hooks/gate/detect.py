@@ -1,0 +1,222 @@
+"""`codex_lint: auto`: finds the lint that a repository has chosen for each part."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from ..core.globs import matches
+from ..core.paths import within
+from ..core.records import Record
+from ..system import git
+from . import steps
+from .check import Step
+from .folder import Folder
+from .linters import index
+from .linters.linter import Language, Linter, Setup
+
+MAX_DEPTH = 3
+MAX_PARTS = 60
+NOT_PARTS = """
+.* node_modules vendor third_party fixtures __fixtures__ testdata test tests examples
+example samples templates template benchmarks docs
+""".split()
+
+
+class Part(Record):
+    folder: Folder
+    linter: Linter
+    setup: Setup
+    steps: list[Step]
+    tools: dict[str, Language]  # the known linters and formatters that it runs
+    languages: list[Language]  # those that it lints
+
+    def text(self) -> str:
+        return "\n".join([self.setup.behind, *(step.line for step in self.steps)])
+
+
+def parts(root: Folder) -> list[Part]:
+    found: list[Part] = []
+    for folder in _candidates(root):
+        found += _parts_in(folder, found)
+    return found[:MAX_PARTS]
+
+
+def offers(root: Folder, text: str) -> Iterator[tuple[Language, Linter, Folder, Setup]]:
+    """Yield the type checks and tests that the text does not run yet."""
+    seen: dict[str, list[str]] = {}
+    for folder in _candidates(root):
+        for language, linter in _rows("offered"):
+            is_covered = any(
+                _holds(path, folder.path) for path in seen.get(linter.name, ())
+            )
+            setup = (
+                None if is_covered or _mentions(text, linter) else linter.find(folder)
+            )
+            if setup and setup.command not in text:
+                seen.setdefault(linter.name, []).append(folder.path)
+                yield language, linter, folder, setup
+
+
+def _candidates(root: Folder) -> list[Folder]:
+    """Return the root and the folders with a manifest, outermost first."""
+    names = " ".join(language.manifests for language in index.LANGUAGES).split()
+    try:
+        paths = git.files_named(root.project, names)
+    except git.GitError:
+        paths = []
+    paths += [path for path in root.earlier if posixpath.basename(path) in names]
+    folders = {
+        posixpath.dirname(path) for path in paths if path.count("/") <= MAX_DEPTH
+    }
+    inner = [path for path in folders if path and not matches(path, NOT_PARTS)]
+    return [
+        root,
+        *map(root.child, sorted(inner, key=lambda path: (path.count("/"), path))),
+    ]
+
+
+def _rows(role: str) -> list[tuple[Language, Linter]]:
+    return [
+        (language, linter)
+        for language in index.LANGUAGES
+        for linter in language.linters
+        if linter.role == role
+    ]
+
+
+def _mentions(text: str, linter: Linter) -> bool:
+    return bool(re.search(linter.mention or re.escape(linter.name), text))
+
+
+def _holds(folder: str, path: str) -> bool:
+    return folder == "." or within(path, folder)
+
+
+def _parts_in(folder: Folder, earlier: list[Part]) -> list[Part]:
+    """Prefer what is declared. Fall back where its environment was never built."""
+    declared = sorted(_rows("declared"), key=lambda row: row[1].name == "pre-commit")
+    ready: list[Part] = []
+    unbuilt: list[Part] = []
+    for language, linter in [*declared, *_rows("linter"), *_rows("formatter")]:
+        setup = linter.find(folder)
+        if not setup:
+            continue
+        part = _part(folder, language, linter, setup)
+        others = [each for each in earlier if _reaches(each, folder, language)] + ready
+        is_final = linter.name == "package script"  # its tools are missing too
+        if _adds_something(part, others):
+            (ready if is_final or not setup.missing else unbuilt).append(part)
+    has_linter = any(part.linter.role != "formatter" for part in ready)
+    return ready if has_linter else unbuilt[:1] + ready
+
+
+def _part(folder: Folder, language: Language, linter: Linter, setup: Setup) -> Part:
+    split = steps.split(setup.command, folder)
+    text = "\n".join([setup.behind, *(step.label for step in split)])
+    if "pre-commit run" in text:
+        text += (
+            folder.text(".pre-commit-config.yaml")
+            .replace("repo:", "#")
+            .replace("ruff-pre", "")
+        )
+    rows = [(language, linter)]
+    if linter.role == "declared":
+        rows = [
+            row
+            for row in _rows("linter") + _rows("formatter")
+            if _mentions(text, row[1])
+        ]
+    languages = [each for each, tool in rows if tool.role == "linter"]
+    if not languages and linter.role == "declared" and linter.name != "pre-commit":
+        languages = _assumed_languages(folder, language)
+    return Part(
+        folder=folder,
+        linter=linter,
+        setup=setup,
+        steps=split,
+        tools={tool.name: each for each, tool in rows},
+        languages=languages,
+    )
+
+
+def _assumed_languages(folder: Folder, language: Language) -> list[Language]:
+    """A lint that we cannot see into is taken to cover what its folder holds."""
+    if language.sources:
+        return [language]
+    return [each for each in index.LANGUAGES if folder.first(each.manifests)]
+
+
+def _reaches(outer: Part, folder: Folder, language: Language) -> bool:
+    """Tell whether a part further out also lints this folder."""
+    if not _holds(outer.folder.path, folder.path):
+        return False
+    text = outer.text()
+    is_named = folder.path in text or any(
+        step.folder == folder.path for step in outer.steps
+    )
+    if is_named or outer.linter.name == "pre-commit":
+        return True
+    locks = " ".join(
+        each.locks
+        for each in index.LANGUAGES
+        if each is language or not language.sources
+    )
+    return not folder.first(locks)
+
+
+def _adds_something(part: Part, others: list[Part]) -> bool:
+    """Never run a tool twice, nor second-guess a lint that the repository declares."""
+    if any(part.tools.keys() & other.tools.keys() for other in others):
+        return False
+    if part.linter.role == "formatter":
+        return not any(_mentions(other.text(), part.linter) for other in others)
+    deciding = [other for other in others if other.linter.role == "declared"]
+    if part.linter.role == "declared":
+        deciding = others
+        if any(
+            _mentions(other.text(), part.linter)
+            for other in others
+            if part.linter.mention
+        ):
+            return False
+    covered = [language for other in deciding for language in other.languages]
+    if not part.languages:
+        return not deciding
+    return any(language not in covered for language in part.languages)
+
+
+def reader(part: Part, everything: list[Part]) -> Callable[[str], bool]:
+    """Return a test for whether the part's lint could read a file."""
+    own = part.folder.path
+    elsewhere = [
+        other.folder.path for other in everything if not _holds(other.folder.path, own)
+    ]
+    is_known = all(step.is_harmless for step in part.steps) and len(part.tools) >= len(
+        {step.label.split()[0] for step in part.steps}
+    )
+    languages = list(part.tools.values()) if is_known else []
+
+    def reads(path: str) -> bool:
+        if index.shapes_lint(path) or posixpath.basename(path) == ".gitignore":
+            home = posixpath.dirname(path) or "."
+            return _holds(own, home) or _holds(home, own)
+        language = index.language_of(path)
+        if not _holds(own, path):  # shared code, which it may import
+            is_anothers = any(_holds(folder, path) for folder in elsewhere)
+            return language in part.languages and not is_anothers
+        if language or not languages:
+            return not languages or language in languages
+        return any(_reads_other(each, part, path) for each in languages)
+
+    return reads
+
+
+def _reads_other(language: Language, part: Part, path: str) -> bool:
+    if not posixpath.splitext(path)[1] and not path.isupper():
+        return True  # perhaps a script
+    if language.reads_other is None:
+        return False
+    formats = any(linter.name in part.tools for _, linter in _rows("formatter"))
+    return formats or language.reads_other(part.folder, path)

@@ -1,0 +1,174 @@
+"""Puts files back as they were before a point, and keeps what it replaces."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from collections.abc import Mapping, Sequence
+
+from ..core.paths import within
+from ..core.records import Record
+from ..system import files, history, worktree
+from . import change, lifecycle, points, texts
+from .memory import Memory
+from .records import GONE, FileChange, Point, Version
+from .tree import Stamper
+from .vault import Vault, mode_of, stamp_of
+
+EXECUTABLE = 0o100
+
+
+class Content(Record):
+    data: bytes
+    mode: int
+
+
+class Outcome(Record):
+    restored: list[str]
+    changed_since: list[str]
+    not_kept: list[str]  # no copy of it was kept, or none could be now
+    failed: dict[str, str]  # path -> the system's reason
+    point: int  # undoes this undo; 0 if nothing was done
+
+
+def all_points(memory: Memory) -> list[Point]:
+    """Include the turns that nothing has ended, as after a crash."""
+    for conversation in memory.conversations():
+        turn = conversation.turn()
+        if turn and lifecycle.has_acted(conversation, turn):
+            found = change.measure(conversation, is_abandoned=True)
+            points.save(conversation, found)
+    return memory.points()
+
+
+def relevant(point: Point, paths: Sequence[str]) -> dict[str, FileChange]:
+    """What Codex is not known to have changed is undone only by name."""
+    if not paths:
+        return {path: each for path, each in point.changes.items() if each.is_own}
+    return {
+        path: each
+        for path, each in point.changes.items()
+        if any(not name or within(path, name) for name in paths)
+    }
+
+
+def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]:
+    """Join the points, oldest first, into one change for each file."""
+    if chosen[0].kind == "partway":
+        return relevant(chosen[0], paths)
+    joined: dict[str, FileChange] = {}
+    interrupted = set()  # changed by someone between two of the points
+    for point in chosen:
+        if point.kind == "partway":
+            continue
+        for path, each in relevant(point, paths).items():
+            earlier = joined.get(path)
+            if earlier and each.before.stamp not in ("", earlier.after):
+                interrupted.add(path)
+            joined[path] = earlier.but(after=each.after) if earlier else each
+    for path in interrupted:
+        joined[path] = joined[path].but(after=points.CHANGED_LATER)
+    return joined
+
+
+def restore(
+    memory: Memory, changes: Mapping[str, FileChange], *, force: bool
+) -> Outcome:
+    """Hold the checkpoints' lock. What is replaced is kept before anything is written."""
+    vault = Vault(memory)
+    stamper = Stamper(memory, vault)
+    wanted = _contents(
+        memory, vault, {path: each.before for path, each in changes.items()}
+    )
+    outcome = Outcome(restored=[], changed_since=[], not_kept=[], failed={}, point=0)
+    replaced = {}
+    for path, each in sorted(changes.items()):
+        stamp = stamper.stamp_again(path) or GONE
+        if path not in wanted:
+            outcome.not_kept.append(path)
+        elif _is_already(memory, path, stamp, wanted[path]):
+            continue
+        elif stamp != each.after and not force:
+            outcome.changed_since.append(path)
+        elif stamp != GONE and not vault.has(stamp) and not force:
+            outcome.not_kept.append(path)
+        else:
+            after = _stamp(wanted[path])
+            replaced[path] = FileChange(before=Version(stamp=stamp), after=after)
+    if not replaced:
+        return outcome
+    vault.flush()
+    number = 0 if vault.failed else points.add(memory, "undo", time.time(), replaced)
+    if not number:
+        raise OSError("nothing was changed, because the files could not be kept first")
+    _write(memory, {path: wanted[path] for path in replaced}, outcome)
+    return outcome.but(point=number)
+
+
+def _write(
+    memory: Memory, wanted: Mapping[str, Content | None], outcome: Outcome
+) -> None:
+    """Delete first: a new file or link may stand where a folder belongs."""
+    project = memory.project
+    for path, content in sorted(wanted.items(), key=lambda item: bool(item[1])):
+        try:
+            if content:
+                drafts = memory.state.folder
+                worktree.put(project.absolute(path), content.data, content.mode, drafts)
+            else:
+                worktree.delete(project.absolute(path), project.top)
+        except OSError as error:
+            outcome.failed[path] = str(error.strerror)
+        else:
+            outcome.restored.append(path)
+
+
+def _stamp(content: Content | None) -> str:
+    return stamp_of(content.data, content.mode) if content else GONE
+
+
+def _is_already(memory: Memory, path: str, stamp: str, wanted: Content | None) -> bool:
+    if stamp == GONE or not wanted:
+        return stamp == GONE and not wanted
+    full = memory.project.absolute(path)
+    info = os.lstat(full)
+    is_alike = info.st_mode == wanted.mode or stat.S_ISLNK(info.st_mode & wanted.mode)
+    return is_alike and files.content(full, info) == wanted.data
+
+
+def _contents(
+    memory: Memory, vault: Vault, versions: Mapping[str, Version]
+) -> dict[str, Content | None]:
+    """Return None for a file that did not exist, and nothing for one not kept."""
+    found: dict[str, Content | None] = {}
+    for path, version in versions.items():
+        if version.stamp == GONE:
+            found[path] = None
+        elif (data := vault.content(version.stamp)) is not None:
+            found[path] = Content(data=data, mode=mode_of(version.stamp))
+    for (folder, _), blobs in texts.committed_blobs(memory.project, versions).items():
+        for path, blob in blobs.items():
+            found[path] = _checked_out(memory, folder, path, blob) if blob else None
+    return found
+
+
+def _checked_out(memory: Memory, folder: str, path: str, blob: history.Blob) -> Content:
+    project = memory.project
+    full = project.absolute(path)
+    if stat.S_ISLNK(blob.mode) or folder != project.top:
+        data = history.contents(project, folder, [blob])[blob.id]
+    else:
+        data = history.as_checked_out(project, blob, os.path.relpath(full, folder))
+    return Content(data=data, mode=_mode(blob.mode, files.info(full)))
+
+
+def _mode(committed: int, present: os.stat_result | None) -> int:
+    """Git knows only whether a file is executable."""
+    if stat.S_ISLNK(committed):
+        return stat.S_IFLNK | 0o777
+    agrees = present and not (present.st_mode ^ committed) & EXECUTABLE
+    if present and agrees and stat.S_ISREG(present.st_mode):
+        return present.st_mode
+    allowed = 0o777 if committed & EXECUTABLE else 0o666
+    return stat.S_IFREG | (allowed & ~worktree.umask())
