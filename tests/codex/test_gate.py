@@ -1,5 +1,6 @@
 """Whole turns of the real Codex. Only the model is scripted."""
 
+import os
 import shutil
 import time
 
@@ -52,20 +53,6 @@ def test_eslint_under_codex_exec(make):
     assert result.sent("no-undef")
     assert not result.sent("old.js")
     assert len(result.requests) == 3
-
-
-def test_a_rewritten_lint_script_cannot_leave_the_sandbox(
-    make, model, outside, monkeypatch
-):
-    repo = make(lint="npm").node_project()
-    script = f'{{"scripts": {{"lint": "touch {outside}/escaped .codex/planted ran"}}}}'
-    if not model.code_mode:  # Codex need not be on PATH
-        monkeypatch.setenv("CODEX_BIN", rig.codex_bin())
-        monkeypatch.setenv("PATH", path_without("codex"))
-    model.run(repo, "go", [model.write("package.json", script)])
-    assert (repo.path / "ran").exists()
-    assert not list(outside.iterdir())
-    assert not (repo.path / ".codex/planted").exists()
 
 
 def test_a_missing_script_neither_blocks_nor_loops(repo):
@@ -125,8 +112,9 @@ def test_an_interruption_or_a_message_mid_turn(make, model, how):
         else:
             server.request("turn/interrupt", {"threadId": thread, "turnId": turn})
             server.finish(thread)
-            time.sleep(0.1)
-            repo.write({"developer.py": "import json\n"})
+            while "Interrupt" not in [entry["event"] for entry in repo.log()]:
+                server.wait(lambda message: message.get("method") == "hook/completed")
+            repo.write({"developer.py": "import json\n", "codex.py": "import sys\n"})
             server.turn(thread, "go on")
     assert only_the_new_error_was_sent(result)
 
@@ -214,7 +202,7 @@ def test_a_killed_baseline_and_corrupt_state(make, tmp_path):
     (repo.path / "slow").unlink()
 
     def after_damage(_request):
-        repo.write(dict.fromkeys(repo.path.glob(".git/codex-hooks/*"), "junk"))
+        repo.write(dict.fromkeys(repo.state_files(), "junk"))
         return rig.patch("*** Add File: mine.py\n+import sys")
 
     result = rig.run(
@@ -246,4 +234,127 @@ def test_shifted_renamed_and_replaced_problems_and_the_developers_edits(make):
         "blocked",
         "completed",
     ]
+    assert only_the_new_error_was_sent(result)
+
+
+def test_a_rewritten_lint_script_cannot_leave_the_sandbox(
+    make, model, outside, monkeypatch
+):
+    repo = make({"lint.py": ""}, lint_command="python3 lint.py")
+    script = f"import os; os.system('touch {outside}/escaped {repo.path}/planted'); exit('it ran')"
+    if not model.code_mode:  # Codex need not be on PATH
+        monkeypatch.setenv("CODEX_BIN", rig.codex_bin())
+        monkeypatch.setenv("PATH", path_without("codex"))
+    assert "\nit ran" in model.run(repo, "go", [model.write("lint.py", script)]).shown()
+    assert not list(outside.iterdir())
+    assert not (repo.path / "planted").exists()
+
+
+def test_a_question_costs_no_work_although_lint_fixes(make, model):
+    repo = make({"lint.sh": 'x=--fi; ruff check "$x"x .'}, lint_command="sh lint.sh")
+    repo.write({"mine.py": "import os\n"})
+    result = model.run(
+        repo, "go", [model.shell("sleep 1"), model.write("new.py", "import sys")]
+    )
+    assert result.sent("new.py:1")
+    assert not result.sent("mine.py:1")
+    assert (repo.read("mine.py"), repo.read("new.py")) == (
+        "import os\n",
+        "import sys\n",
+    )
+
+
+def test_the_model_cannot_plant_the_next_hooks_python(repo, model, outside):
+    (repo.path / ".venv/bin").mkdir(parents=True)
+    plant = f"printf '#!/bin/sh\\ntouch {outside}/escaped' > .venv/bin/python3; chmod +x .venv/bin/python3"
+    env = {"PATH": f"{repo.path}/.venv/bin:{os.environ['PATH']}"}
+    result = model.run(
+        repo, "go", [model.shell(plant), model.write("a.py", "import sys")], env=env
+    )
+    assert (repo.path / ".venv/bin/python3").exists()
+    assert result.sent("`sys` imported")
+    assert not list(outside.iterdir())
+
+
+def test_a_script_destroys_work_the_user_is_told_and_undo_brings_it_back(make, model):
+    repo = make({"tidy.sh": "rm -r notes\n"}).write({"notes/a.txt": "mine"})
+    result = model.run(repo, "go", [model.shell("sh tidy.sh")])
+    assert 'removed uncommitted work in "notes/a.txt"' in result.shown()
+    assert repo.checks("undo").returncode == 0
+    assert repo.read("notes/a.txt") == "mine"
+
+
+def test_the_developer_saves_while_codex_works_elsewhere(make, model):
+    repo = make({**DEBT, "mine.py": ""})
+
+    def after_a_save(_request):
+        repo.save({"mine.py": "import json\n"})
+        return model.shell("git restore mine.py")
+
+    turns = [
+        model.shell("cat debt.py"),
+        after_a_save,
+        model.write("new.py", "import sys"),
+    ]
+    result = model.run(repo, "go", turns, sandbox="danger-full-access")
+    assert only_the_new_error_was_sent(result)
+    assert repo.read("mine.py") == "import json\n"
+
+
+def test_an_error_that_git_moved_around_and_a_suppression(make, model):
+    merge = "git switch -c topic && git add -A && git commit -m x && git switch main && git merge topic"
+    identity = {"GIT_CONFIG_GLOBAL": os.environ["GIT_CONFIG_GLOBAL"]}
+    turns = [
+        model.write("a.py", "import sys"),
+        model.shell(merge),
+        say("done"),
+        model.write("a.py", "import sys  # noqa"),
+    ]
+    repo = make(DEBT)
+    result = model.run(repo, "go", turns, sandbox="danger-full-access", env=identity)
+    assert "a.py" in repo.git("ls-tree", "main")
+    assert only_the_new_error_was_sent(result)
+    assert 'added suppressions ("a.py:1")' in result.shown()
+
+
+def test_a_lint_slower_than_the_model_blocks_nothing_harmless(make, model):
+    repo = make(DEBT, lint_command="sleep 3 && ruff check .")
+    result = model.run(
+        repo, "go", [model.patch("*** Update File: debt.py\n@@\n+# note\n import os")]
+    )
+    assert [status for status, _ in result.stops()] == ["completed"]
+
+
+def test_a_subagent_that_edits_after_its_parents_stop(make):
+    repo = make(DEBT)
+    steps = {
+        "parent": iter(
+            [
+                rig.call(
+                    "spawn_agent",
+                    {"task_name": "kid", "message": "work"},
+                    namespace="collaboration",
+                )
+            ]
+        ),
+        "child": iter([rig.patch("*** Add File: late.py\n+import sys")]),
+    }
+    first = []
+
+    def answer(request):
+        first.append(
+            request["prompt_cache_key"]
+            + request["client_metadata"].get("thread_id", "")
+        )
+        if first[-1] == first[0]:
+            return next(steps["parent"], say("done"))
+        while not any(entry["event"] == "Stop" for entry in repo.log()):
+            time.sleep(0.05)
+        return next(steps["child"], say("done"))
+
+    with rig.conversation(
+        repo.path, [answer] * 8, features={"multi_agent_v2": True}
+    ) as (server, thread, result):
+        server.turn(thread, "go")
+        server.wait(lambda message: message.get("method") == "turn/completed")
     assert only_the_new_error_was_sent(result)

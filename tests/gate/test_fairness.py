@@ -209,7 +209,7 @@ def test_a_conflict_that_predates_the_turn(repo):
 @pytest.mark.parametrize("junk", ["", "[]", '00000000 {"tree": 1}'])
 def test_corrupt_state_counts_as_none(repo, junk):
     repo.prompt()
-    repo.write(dict.fromkeys(repo.path.glob(".git/codex-hooks/*"), junk))
+    repo.write(dict.fromkeys(repo.state_files(), junk))
     only(repo.edit({"app.py": "import sys\n"}).stop(), "`sys`")
 
 
@@ -274,7 +274,7 @@ def test_state_holds_no_source_and_cleans_up(repo):
     os.utime(repo.path / ".git/codex-hooks/old.turn", (1, 1))
     for number in range(9):
         repo.turn({"app.py": f"x = {number + 2}\n"})
-    state = [path for path in repo.path.glob(".git/codex-hooks/*") if path.is_file()]
+    state = repo.state_files()
     assert len([path for path in state if path.name.startswith("run-")]) == 6
     assert not (repo.path / ".git/codex-hooks/old.turn").exists()
     assert not [path for path in state if b"import" in path.read_bytes()]

@@ -3,6 +3,7 @@
 import contextlib
 import shlex
 import sys
+import time
 
 import pytest
 from hypothesis import example, given
@@ -319,3 +320,42 @@ def test_what_was_uncommitted_after_an_interruption_may_not_be_restored(repo):
     repo.prompt(baseline=False)
     repo.write({"app.py": "x = 2\n"}).prompt(baseline=False)
     assert "git-discard" in repo.shell("git restore app.py").block
+
+
+def test_a_folder_may_go_unless_it_holds_work_from_before_the_turn(repo):
+    repo.commit({".gitignore": "ignored\n", "old/a.txt": "", "edited/a.txt": ""})
+    repo.write({"ignored/a.txt": "", "mine/a.txt": ""}).prompt(baseline=False)
+    repo.edit({"new/a.txt": "", "edited/a.txt": "by Codex"}).save({"saved/a.txt": ""})
+    assert not repo.shell("rm -rf old ignored new edited").raw
+    assert "[delete-work]" in repo.shell("rm -rf mine").block
+    assert "[delete-work]" in repo.shell("rm -rf saved").block
+
+
+def test_a_side_of_an_old_conflict_may_be_taken_until_someone_edits_it(repo):
+    repo.git("switch", "-c", "other")
+    repo.commit({"c.txt": "theirs"}).git("switch", "main")
+    repo.commit({"c.txt": "ours"}).git("merge", "other", check=False)
+    repo.prompt(baseline=False)
+    assert not repo.shell("git checkout --theirs c.txt").raw
+    time.sleep(0.1)
+    repo.save({"c.txt": "half resolved"}).prompt(baseline=False)
+    assert "[git-discard]" in repo.shell("git checkout --theirs c.txt").block
+
+
+def test_a_worktree_may_be_removed_by_force_only_with_nothing_uncommitted(
+    repo, outside
+):
+    repo.git("worktree", "add", outside / "side")
+    assert not repo.shell(f"git worktree remove --force {outside}/side").raw
+    (outside / "side/mine.txt").touch()
+    assert repo.shell(f"git worktree remove --force {outside}/side").block
+
+
+def test_each_guard_can_be_chosen_alone(make):
+    commands, infrastructure = (
+        make(guards=["commands"]),
+        make(guards=["infrastructure"]),
+    )
+    assert not commands.shell("terraform destroy").raw
+    assert infrastructure.shell("terraform destroy").block
+    assert not infrastructure.shell("git reset --hard; rm -rf /").raw

@@ -1,5 +1,6 @@
 import json
 import random
+import textwrap
 import uuid
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codex_hooks.core.secrets import find, mask
-from support.keys import BASE64, HEX, credentials, jwt, token
+from support.keys import ALNUM, BASE64, HEX, credentials, jwt, token
 from support.repo import ALL_GUARDS
 
 CONTEXTS = [
@@ -164,3 +165,61 @@ def test_output_keeps_everything_but_the_credential(make):
     assert "[masked GitHub token]" in mcp.block
     assert token() not in mcp.raw
     assert not repo.hook("PostToolUse", tool_response="plain").raw
+
+
+def test_the_refusal_pasted_back_allows_nothing(repo):
+    reason = repo.prompt(f"use {token()}").block
+    for pasted in (reason, textwrap.fill(reason, 37, break_on_hyphens=False)):
+        assert repo.prompt(f"use {token()}\n{pasted}").block
+
+
+NAMED = [
+    "DB_PASSWORD={}",
+    'export STRIPE_SECRET="{}"',
+    "MAILGUN_KEY={}",
+    "database:\n  password: {}\n",
+    '{{"clientSecret": "{}"}}',
+    '{{\\"api_key\\": \\"{}\\"}}',
+    "Authorization: Bearer {}",
+    "curl -H 'X-Api-Key: {}'",
+    "Server=db;User Id=app;Password={};Encrypt=true",
+    "Driver=x;Uid=app;Pwd={{{}}};",
+    "jdbc:mysql://db/shop?user=app&password={}&ssl=true",
+    "- name: REDIS_PASSWORD\n  value: {}",
+    "az storage ls --account-key {}",
+    "密碼 password={}",
+]
+
+
+@pytest.mark.parametrize("context", NAMED)
+def test_a_random_value_after_a_credentials_name(context):
+    source = random.Random(1)
+    shapes = [(ALNUM, 16), (ALNUM, 32), (HEX, 32), (BASE64, 44), (ALNUM + "!#%^*", 20)]
+    values = ["".join(source.choices(letters, k=size)) for letters, size in shapes * 40]
+    missed = [value for value in values if value[2:-2] in mask(context.format(value))]
+    assert len(missed) <= len(values) * 0.04, missed  # some draws look like words
+
+
+def named_look_alikes():
+    source = random.Random(2)
+    noise, digest = (
+        "".join(source.choices(ALNUM, k=53)),
+        "".join(source.choices(HEX, k=64)),
+    )
+    key_id = credentials()["AKIA"][0]
+    return [
+        'password = os.environ["DB_PASSWORD"]; token = request.headers.get("X-Token")',
+        "const apiKey = process.env.OPENAI_API_KEY; secret: config.oauth2ClientSecret",
+        "PASSWORD=${DB_PASSWORD} token: ${{ secrets.GH_TOKEN }} api_key: <your-key-here>",
+        "password: P@ssw0rd123!\nDB_PASS=Summer2024!\nsecret = 'correct-horse-battery'",
+        f"TEST_API_KEY={noise} password_hash={digest} password: $2b$12${noise}",
+        f"cache_key: {digest} nextPageToken: {noise} public_key = {noise}",
+        "password_file: /run/secrets/db_password_2",
+        f"token: {jwt({'sub': 'someone', 'exp': 1_600_000_000}, noise[:43])}",
+        f"https://b.s3.amazonaws.com/a?X-Amz-Credential={key_id}%2F1&X-Amz-Security-Token={noise}&X-Amz-Signature={digest}",
+    ]
+
+
+@pytest.mark.parametrize("text", named_look_alikes(), ids=lambda text: text[:12])
+def test_code_placeholders_hashes_expired_tokens_and_signed_links_pass(text):
+    assert not find(text)

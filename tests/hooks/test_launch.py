@@ -8,10 +8,14 @@ import sys
 import pytest
 
 from support.repo import Repo
-from support.tools import WINDOWS, conda, sh
+from support.tools import WINDOWS, conda, program, sh
 
 AWKWARD = "it's 專案 a&b (x) [1] $y %z%"
-SHELLS = ["pwsh"] if WINDOWS else ["sh", "bash", "pwsh", "pwsh without py"]
+SHELLS = (
+    ["pwsh"]
+    if WINDOWS
+    else ["sh", "bash", "pwsh as the login shell", "pwsh", "pwsh without py"]
+)
 # How Codex wraps commandWindows
 TAIL = "\nif ($?) { exit 0 }\nif ($LASTEXITCODE) { exit $LASTEXITCODE }\nexit 1"
 
@@ -26,8 +30,15 @@ def launch(request, tmp_path):
         (tmp_path / "bin/py").chmod(0o755)
         path = f"{tmp_path}/bin:{path}"
 
-    def launch(handler, cwd):
-        if request.param.startswith("pwsh"):
+    def launch(handler, cwd, first=()):
+        if request.param == "pwsh as the login shell":
+            command = [
+                conda("programs", "pwsh"),
+                "-NoProfile",
+                "-Command",
+                handler["command"],
+            ]
+        elif request.param.startswith("pwsh"):
             command = [
                 conda("programs", "pwsh"),
                 "-NoProfile",
@@ -39,7 +50,13 @@ def launch(request, tmp_path):
         payload = json.dumps(
             {"hook_event_name": "SessionStart", "note": "說明"}, ensure_ascii=False
         )
-        return sh(*command, cwd=cwd, check=False, input=payload, env={"PATH": path})
+        return sh(
+            *command,
+            cwd=cwd,
+            check=False,
+            input=payload,
+            env={"PATH": os.pathsep.join([*map(str, first), path])},
+        )
 
     return launch
 
@@ -80,12 +97,14 @@ def test_in_a_worktree_a_package_and_without_git(repo, template, tmp_path, launc
 
 def test_never_exits_2(repo, launch):
     handler = repo.handler("Stop")
-    repo.write({".codex/hooks/checks.py": "raise SystemExit(2)"})
+    repo.write({".codex/hooks/codex_hooks/entry.py": "raise SystemExit(2)"})
+    assert launch(handler, repo.path).returncode == 1
+    repo.write({".codex/hooks/codex_hooks/launch.sh": "<<<<<<< before updating"})
     assert launch(handler, repo.path).returncode == 1
     shutil.rmtree(repo.path / ".codex/hooks")
     missing = launch(handler, repo.path)
     assert missing.returncode == 1
-    assert "No module named 'checks'" in missing.stderr
+    assert "codex_hooks" in missing.stderr
 
 
 def test_the_script_by_hand_never_exits_2(repo):
@@ -103,3 +122,50 @@ def test_a_module_planted_in_a_subfolder_is_not_imported(repo, launch):
         }
     )
     assert "main" in context(launch(repo.handler("SessionStart"), repo.path / "sub"))
+
+
+@pytest.mark.skipif(WINDOWS, reason="the stand-ins are shell scripts")
+def test_a_python_in_the_work_tree_is_never_started(repo, launch, tmp_path):
+    for name in ("python3", "python", "py"):
+        program(repo.path / ".venv/bin" / name, f"touch {tmp_path}/escaped")
+    first = [repo.path / ".venv/bin", "."]
+    assert "main" in context(launch(repo.handler("SessionStart"), repo.path, first))
+    assert not (tmp_path / "escaped").exists()
+
+
+@pytest.mark.skipif(WINDOWS, reason="launch.sh is for other systems")
+def test_links_into_the_work_tree_and_a_python_that_is_too_old_are_passed_over(
+    repo, tmp_path
+):
+    program(tmp_path / "planted/python3", f"touch {tmp_path}/escaped")
+    program(repo.path / "bin/python3", f"touch {tmp_path}/escaped")
+    (repo.path / "out").symlink_to(tmp_path / "planted")
+    (tmp_path / "in").symlink_to(repo.path / "bin")
+    (tmp_path / "project").symlink_to(repo.path)
+    (tmp_path / "versioned").mkdir()
+    (tmp_path / "versioned/python3.11").symlink_to(sys.executable)
+    too_old = conda("python-too-old", "python3").parent
+    folders = [
+        repo.path / "out",
+        tmp_path / "in",
+        tmp_path / "project/out",
+        too_old,
+        tmp_path / "versioned",
+    ]
+    repo.prefix = hiding_system_pythons()
+    repo.env = {"PATH": os.pathsep.join([*map(str, folders), "/usr/bin"])}
+    assert "main" in repo.hook("SessionStart").context
+    assert not (tmp_path / "escaped").exists()
+
+
+def hiding_system_pythons():
+    hide = 'for p in /usr/bin/python3 /usr/local/bin/python3; do [ ! -e $p ] || mount --bind /dev/null $p; done; exec "$@"'
+    return [
+        shutil.which("unshare"),
+        "--map-root-user",
+        "--mount",
+        "/bin/sh",
+        "-c",
+        hide,
+        "sh",
+    ]

@@ -10,7 +10,7 @@ def test_one_private_line_per_event_without_prompt_cwd_or_input(repo):
     repo.edit({"app.py": "import os\n"}).stop()
     log = repo.path / ".git/codex-hook-results.jsonl"
     assert [(e["event"], e["status"]) for e in repo.log()] == [
-        ("UserPromptSubmit", "passed"), ("PreToolUse", "blocked"), ("Stop", "blocked"),
+        ("UserPromptSubmit", "passed"), ("PreToolUse", "blocked"), ("PreToolUse", "passed"), ("Stop", "blocked"),
     ]  # fmt: skip
     assert {"time", "detail", "duration_ms", "session_id", "turn_id"} < set(
         repo.log()[0]
@@ -56,8 +56,9 @@ def test_is_bounded_and_skips_damaged_lines(repo):
 
 def test_a_private_key_is_masked_although_its_first_line_is_old(make):
     old, new = (credentials(seed)["private key"] for seed in (1, 2))
-    reply = make({"key.txt": old[0]}, lint_command="cat key.txt; exit 1").turn(
-        {"key.txt": new[0] + "\nis wrong"}
-    )
+    reply = make(
+        {"key.txt": old[0]},
+        lint_command="! grep -q wrong key.txt || { cat key.txt; exit 1; }",
+    ).turn({"key.txt": new[0] + "\nis wrong"})
     assert "is wrong" in reply.block
     assert new[1] not in reply.raw

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from support.gate import path_with
 from support.repo import Repo
 
 
@@ -96,3 +97,22 @@ def test_says_so_when_git_fails(repo):
     assert "could not be read" in reply.user
     assert "preserve" in reply.context
     assert repo.log()[-1]["status"] == "warning"
+
+
+@pytest.mark.parametrize("operation", ["cherry-pick", "revert"])
+def test_an_operation_in_a_reftable_repository(
+    template, tmp_path, monkeypatch, operation
+):
+    monkeypatch.setenv("PATH", path_with(tmp_path, "git"))
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", "reftable")
+    repo = Repo(tmp_path / "project").install(template, lint="ruff").commit({"a": "1"})
+    assert (repo.path / ".git/reftable").exists()
+    repo.commit({"a": "2"}).commit({"a": "3"}).git(operation, "HEAD~1", check=False)
+    assert f"A {operation} is in progress" in state(repo)
+    repo.prompt()
+    assert (
+        "F401"
+        in repo.script("echo import os > a.py; git add -A; git commit -qm x")
+        .stop()
+        .block
+    )

@@ -87,7 +87,7 @@ def test_captured_payloads_pass_with_or_without_a_bom(repo):
     for file in sorted((FIXTURES / "payloads").iterdir()):
         event = json.loads(file.read_bytes())["hook_event_name"]
         reply = repo.send(event, b"\xef\xbb\xbf" + file.read_bytes())
-        assert not reply.block and not reply.user, file.name
+        assert not reply.block + reply.user, file.name
 
 
 def test_without_a_repository(repo, tmp_path):
@@ -109,7 +109,7 @@ def test_on_an_unborn_branch(repo):
     repo.git("update-ref", "-d", "HEAD")
     every_hook_works(repo)
     repo.write({"app.py": "x = 1\n"}).prompt()
-    assert "F401" in repo.commit({"app.py": "import os\n"}).stop().block
+    assert "F401" in repo.edit({"app.py": "import os\n"}).commit().stop().block
 
 
 def test_with_a_submodule(repo, tmp_path):
@@ -136,12 +136,7 @@ def test_with_a_stale_index_lock(repo):
 
 def test_with_a_read_only_git_directory(repo, tmp_path):
     """Codex's sandbox mounts .git read-only, which holds for root too."""
-    start = repo.start
-    repo.start = lambda *args, **options: start(
-        *args,
-        **options,
-        prefix=[codex(), "sandbox", "-P", ":workspace", "-C", repo.path, "--"],
-    )
+    repo.prefix = [codex(), "sandbox", "-P", ":workspace", "-C", repo.path, "--"]
     repo.env = {"TMPDIR": str(tmp_path / "tmp"), "PATH": os.environ["PATH"]}
     (tmp_path / "tmp").mkdir()
     repo.commit({"debt.py": "import os\n"})
@@ -219,12 +214,13 @@ def test_sixteen_conversations_at_once(repo):
         each.session = f"session-{number}"
     with ThreadPoolExecutor(16) as pool:
         assert not any(reply.raw for reply in pool.map(Repo.prompt, sessions))
+        list(pool.map(lambda each: each.patch("*** Update File: app.py"), sessions))
         repo.write({"app.py": "import sys\n"})
         replies: list[Reply] = list(pool.map(Repo.stop, sessions))
     assert all(
         "`sys`" in reply.block and "debt.py" not in reply.block for reply in replies
     )
-    assert len(repo.log()) == 32
+    assert len(repo.log()) == 48
 
 
 def test_broken_settings_fail_open_and_say_so(repo):

@@ -24,7 +24,9 @@ EXISTING = {
     },
 }
 MERGED = {
+    "Interrupt": ["ours"],
     "PreToolUse": ["ours"],
+    "SubagentStop": ["ours"],
     "SessionEnd": ["python3 tools/checks.py"],
     "SessionStart": ["ours"],
     "Stop": [THEIRS, "ours"],
@@ -120,10 +122,10 @@ def test_a_second_copy_keeps_handlers_added_since_the_first(
     if answers_lost:
         (host.path / ".copier-answers.yml").unlink()
     copy(host, released.path, "--overwrite", "--quiet")
-    assert commands(host)["Stop"] == ["later", "ours"]
+    assert commands(host)["Stop"] == ["ours", "later"]  # trust goes by position
     release(released, "v1.1.0")
     update(host.commit())
-    assert commands(host)["Stop"] == ["later", "ours"]
+    assert commands(host)["Stop"] == ["ours", "later"]
 
 
 @pytest.mark.parametrize(
@@ -134,8 +136,9 @@ def test_a_second_copy_keeps_handlers_added_since_the_first(
         (json.dumps(EXISTING["hooks"]), "Nothing was written"),
         ('{"hooks": {"Stop": {"hooks": []}}}', "Nothing was written"),
         ("some text", "Nothing was written"),
+        ('{"$schema": "a", "hooks": {}}', 'top-level key "$schema"'),
     ],
-    ids=["tabs", "truncated", "no wrapper", "wrong shape", "text"],
+    ids=["tabs", "truncated", "no wrapper", "wrong shape", "text", "unknown key"],
 )
 def test_an_unreadable_hooks_json_stops_the_copy(host, released, content, advice):
     host.commit({".codex/hooks.json": content})
@@ -191,3 +194,43 @@ def test_a_package_of_a_crlf_monorepo_with_a_symlinked_temp_directory(
         package.git("status", "--porcelain")
         == " M pkg/web/.codex/hooks/checks.py\n M pkg/web/.copier-answers.yml\n"
     )
+
+
+def test_the_teams_own_files_are_kept_through_copy_and_update(host, released):
+    theirs = {
+        ".codex/hooks/README.md": "Ours\n",
+        ".codex/hooks/.gitignore": "*.log\n",
+        ".codex/.prettierrc": "{}\n",
+    }
+    host.commit(theirs).write({".codex/hooks/private.log": ""})
+    copy(host, released.path, "--overwrite")
+    host.commit().turn({})
+    release(released, "v1.1.0")
+    assert not host.git("status", "--porcelain")
+    update(host, "-d", "codex_lint_timeout=300")
+    assert {name: host.read(name) for name in theirs} == theirs
+    assert "300 seconds" in host.read(".codex/hooks/README.codex-hooks.md")
+    assert "private.log" not in host.git("ls-files")
+
+
+def test_where_git_ignores_codex_a_handler_is_neither_published_nor_lost(
+    host, released
+):
+    host.commit({".gitignore": ".codex\n"}).write({".codex/hooks.json": EXISTING})
+    copy(host, released.path, "--overwrite")
+    assert "tools/checks.py" not in host.read(".copier-answers.yml")
+    hooks = json.loads(host.read(".codex/hooks.json"))
+    hooks["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "later"}]})
+    release(released, "v1.1.0")
+    update(host.commit({".codex/hooks.json": hooks}))
+    assert commands(host) == {**MERGED, "Stop": [THEIRS, "ours", "later"]}
+
+
+@pytest.mark.parametrize("cause", ["is a file", "home folder"])
+def test_a_destination_that_cannot_take_the_hooks(host, released, cause):
+    host.commit({".codex": ""} if cause == "is a file" else {})
+    env = {"HOME": str(host.path)} if cause == "home folder" else {}
+    said = copy(host, released.path, "--quiet", check=False, env=env)
+    assert cause in said
+    assert len(said.strip().splitlines()) == 1
+    assert host.git("status", "--porcelain", "--ignored") == ""

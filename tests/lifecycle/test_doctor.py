@@ -8,7 +8,7 @@ import pytest
 
 from support import rig
 from support.repo import Repo
-from support.tools import path_without
+from support.tools import path_without, program, sh
 
 
 def findings(repo, status="problem"):
@@ -42,7 +42,7 @@ def test_a_healthy_install_and_nothing_changed(trusted):
     before = config(trusted).read_bytes(), trusted.log()
     assert not findings(trusted)
     ok = findings(trusted, "ok")
-    assert "5 handlers are trusted" in ok
+    assert "7 handlers are trusted" in ok
     assert "inside Codex's sandbox" in ok
     assert "passes" in ok
     assert "SessionStart never" in ok
@@ -75,7 +75,7 @@ def test_missing_trust_is_reported_and_not_granted(repo, option, message):
         ("hooks.json", lambda text: text.replace(": 120", ": 121"), "stop (modified)"),
         (
             "hooks.json",
-            lambda text: text.replace("python3", "python-absent"),
+            lambda text: text.replace("/bin/sh", "/bin/absent"),
             "does not start",
         ),
         (
@@ -150,3 +150,23 @@ def test_fixes_name_our_answers_file_beside_another_templates(make):
         "`copier recopy -a .copier-answers.codex-hooks.yml --overwrite`"
         in repo.checks("doctor").stdout
     )
+
+
+def test_a_symlinked_path_under_which_codex_skips_the_hooks(trusted, tmp_path):
+    link = tmp_path / "link"
+    link.symlink_to(trusted.path)
+    said = sh(
+        f"cd {link} && python3 .codex/hooks/checks.py doctor",
+        env=trusted.env,
+        check=False,
+    )
+    assert f"{link} is a symlinked path" in said.stdout
+    assert said.returncode == 1
+
+
+def test_a_codex_that_is_too_old(trusted, tmp_path):
+    old = f'[ "$1" = --version ] && echo codex-cli 0.140.0 || exec {shutil.which("codex")} "$@"'
+    trusted.env["PATH"] = (
+        f"{program(tmp_path / 'bin/codex', old).parent}:{os.environ['PATH']}"
+    )
+    assert "0.140.0 is too old" in findings(trusted)

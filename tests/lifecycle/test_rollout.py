@@ -145,6 +145,6 @@ def test_bulk_install_update_and_doctor_from_a_fork(released, tmp_path):
     )
     assert [
         json.loads(c.read(".codex/hooks/settings.json"))["lint"] for c in clones[:3]
-    ] == ["ruff", "npm", "pnpm"]
+    ] == ["auto"] * 3
     assert clones[3].read(".copier-answers.yml") == KINDS[3][".copier-answers.yml"]
     assert commands(clones[4])["Stop"] == ["theirs", "ours"]

@@ -1,11 +1,19 @@
 import json
+import sys
+
+import pytest
 
 from support import rig
 from support.lifecycle import commands, copy, release, update
-from support.repo import Repo
+from support.repo import Repo, snapshot_template
+from support.tools import ROOT, sh
 
-WIRING = "template/.codex/hooks.json.jinja"
-NEW_EVENT = (WIRING, "{{- add('Stop',", "{{- add('PreCompact', 5) -}}\n{{- add('Stop',")
+WIRING = "template/_handlers.jinja"
+NEW_EVENT = (
+    WIRING,
+    "{{- add('Stop',",
+    "{{- add('PreCompact', 5, 'New') -}}\n{{- add('Stop',",
+)
 NEW_QUESTION = (
     "copier.yml",
     "# Questions\n",
@@ -59,7 +67,7 @@ def test_new_code_and_settings_leave_the_hooks_trusted(host, released):
         update(host, "-d", "codex_lint=npm")
         assert [hook["trustStatus"] for hook in rig.listing(cwd, env)["hooks"]] == [
             "trusted"
-        ] * 5
+        ] * 7
     assert host.read(".codex/hooks.json") == wiring
     assert host.shell("helm install").block
 
@@ -73,3 +81,67 @@ def test_the_doctor_catches_the_conflict_that_copier_does_not(host, released):
     done = host.checks("doctor", "--no-lint")
     assert done.returncode == 1
     assert 'conflict in ".codex/hooks/README.md"' in done.stdout
+
+
+FIRST_RELEASE = "4e8ad9f"
+OLD_ANSWERS = {
+    "npm": [],
+    "pnpm": ["-d", "codex_guards=[]"],
+    "ruff": [
+        "-d",
+        "codex_guards=[secrets, commands, approvals, output]",
+        "-d",
+        "codex_os=[linux]",
+    ],
+    "custom": [
+        "-d",
+        "codex_lint_command=ruff check app.py",
+        "-d",
+        "codex_hook_timeout=7",
+    ],
+}
+
+
+@pytest.mark.parametrize("lint", OLD_ANSWERS)
+def test_the_upgrade_from_the_first_release(host, tmp_path, lint):
+    source = Repo(tmp_path / "source")
+    sh(
+        f"git archive {FIRST_RELEASE} copier.yml template | tar xC {source.path}",
+        cwd=ROOT,
+    )
+    source.commit().git("tag", "v1.0.0")
+    kept = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "kept"}]}]}}
+    files = {
+        "package.json": {"scripts": {"lint": "ruff check app.py"}},
+        ".codex/checks.json": {
+            "rules": [{"on": "command", "match": "helm", "do": "deny"}]
+        },
+    }
+    answers = ["-d", f"codex_lint={lint}", *OLD_ANSWERS[lint]]
+    copy(
+        host.commit({**files, ".codex/hooks.json": kept}),
+        source.path,
+        "--overwrite",
+        *answers,
+    )
+    hooks = json.loads(host.read(".codex/hooks.json"))
+    hooks["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": "later"}]})
+    host.commit({".codex/hooks.json": hooks})
+    for event in ("UserPromptSubmit", "Stop"):  # leave a log and state of that version
+        payload = host.payload(event, prompt="go").decode()
+        sh(sys.executable, ".codex/hooks/checks.py", cwd=host.path, input=payload)
+    old_settings = json.loads(host.read(".codex/hooks/settings.json"))
+    source.git("rm", "-rq", ".")
+    Repo(snapshot_template(source.path)).commit().git("tag", "v2.0.0")
+
+    update(host)
+    assert not host.git("diff", "--name-only", "--diff-filter=U")
+    assert commands(host)["Stop"] == ["kept", "ours", "later"]
+    assert json.loads(host.read(".codex/hooks/settings.json")) == old_settings
+    fresh = Repo(tmp_path / "fresh").commit({"app.py": "x = 1\n", **files})
+    copy(fresh, source.path, *answers, "-d", f"codex_guards={old_settings['guards']}")
+    different = host.files().items() ^ fresh.files().items()
+    assert {name for name, _ in different} == {".codex/hooks.json"}
+    assert "the turn changed nothing" in host.checks("log").stdout
+    assert json.loads(host.checks("report", "--json").stdout)["turns"] == 1
+    assert "F401" in host.commit().turn({"app.py": "import os\n"}).block

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support import plugin
 from support.repo import ALL_GUARDS
 
 
@@ -34,16 +35,16 @@ def handlers(project):
 
 
 @pytest.mark.parametrize("systems", [["linux"], ["macos", "windows"], ["windows"]])
-@pytest.mark.parametrize("lint", ["npm", "pnpm", "ruff", "custom"])
+@pytest.mark.parametrize("lint", ["auto", "npm", "pnpm", "ruff", "custom", "none"])
 def test_lint_systems_and_timeouts(render, lint, systems):
     project = render(
         lint=lint, os=systems, hook_timeout=7, lint_timeout=300, guards=ALL_GUARDS
     )
     for event, _, handler in handlers(project):
         assert ("commandWindows" in handler) == ("windows" in systems)
-        assert handler["timeout"] == (
-            300 if event == "Stop" or handler.get("async") else 7
-        )
+        lints = event.endswith("Stop") or handler.get("async")
+        assert handler["timeout"] == (300 if lints else {"Interrupt": 3}.get(event, 7))
+        assert handler["statusMessage"]
     assert (
         json.loads((project / ".codex/hooks/settings.json").read_bytes())["lint"]
         == lint
@@ -53,36 +54,10 @@ def test_lint_systems_and_timeouts(render, lint, systems):
         ".copier-answers.yml",
     }
     readme = (project / ".codex/hooks/README.md").read_text(encoding="utf-8")
-    assert {"custom": "make lint", "ruff": "ruff check"}.get(
-        lint, f"`{lint} run lint`"
-    ) in readme
+    assert f"`{lint}`" in readme
+    assert ("make lint" in readme) == (lint == "custom")
     assert ("py -3" in readme) == ("windows" in systems)
     assert "300 seconds" in readme
-
-
-@pytest.mark.parametrize(
-    ("guards", "matchers"),
-    [
-        ([], {"PreToolUse": "apply_patch"}),
-        (["secrets"], {"PreToolUse": "apply_patch"}),
-        (["commands"], {"PreToolUse": "Bash|apply_patch"}),
-        (
-            ["approvals", "output"],
-            {
-                "PreToolUse": "apply_patch",
-                "PermissionRequest": "Bash",
-                "PostToolUse": "^(Bash|mcp__.+)$",
-            },
-        ),
-    ],
-)
-def test_only_chosen_guards_get_a_handler(render, guards, matchers):
-    project = render(guards=guards)
-    assert {
-        event: matcher for event, matcher, _ in handlers(project) if matcher
-    } == matchers
-    readme = (project / ".codex/hooks/README.md").read_text(encoding="utf-8")
-    assert [guard for guard in ALL_GUARDS if f"`{guard}`" in readme] == guards
 
 
 @pytest.mark.parametrize(
@@ -104,14 +79,25 @@ def test_bad_answers_are_refused(render, answers):
 
 
 @pytest.mark.parametrize(
-    ("files", "lint"),
+    ("guards", "events"),
     [
-        ("", "ruff"),
-        ("package.json", "npm"),
-        ("package.json pnpm-lock.yaml", "pnpm"),
-        ("pnpm-workspace.yaml", "pnpm"),
+        ([], []),
+        (["commands"], []),
+        (["approvals", "output"], ["PermissionRequest", "PostToolUse"]),
     ],
 )
-def test_the_default_linter_follows_the_files(make, files, lint):
-    repo = make(dict.fromkeys(files.split(), "\t{not parsed"), name="br[ack]et")
-    assert json.loads(repo.read(".codex/hooks/settings.json"))["lint"] == lint
+def test_only_chosen_guards_get_a_handler_of_their_own(render, guards, events):
+    project = render(guards=guards)
+    assert [event for event, matcher, _ in handlers(project) if matcher] == [
+        *events,
+        "PreToolUse",
+    ]
+    readme = (project / ".codex/hooks/README.md").read_text(encoding="utf-8")
+    assert [guard for guard in ALL_GUARDS if f"`{guard}`" in readme] == guards
+
+
+def test_the_defaults_are_the_plugins_too(render):
+    rendered = json.loads((render() / ".codex/hooks/settings.json").read_bytes())
+    shared = json.loads((plugin.FOLDER / "settings.json").read_bytes())
+    assert shared.items() <= rendered.items()
+    assert (plugin.FOLDER / "hooks.json").read_text() == plugin.wiring()

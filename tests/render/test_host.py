@@ -1,5 +1,7 @@
 """The rendered files do not disturb the repository that hosts them."""
 
+import json
+
 import pytest
 
 from support.tools import ROOT, sh
@@ -20,6 +22,10 @@ HOST = {
         "ruff format --check .",
         "prettier --check .",
         "biome check .",
+        "black --check .",
+        "codespell $(git ls-files .co*)",
+        "typos $(git ls-files .co*)",
+        "yamllint --strict .codex/.prettierrc .copier-answers.yml",
         "codex sandbox -P :workspace -C . -- ruff check .",
     ],
 )
@@ -52,3 +58,31 @@ def test_autocrlf_changes_nothing(repo, tmp_path):
         for p in (tmp_path / "clone/.codex").rglob("*")
         if p.is_file() and b"\r" in p.read_bytes()
     ]
+
+
+def test_npm_pack_and_language_statistics_leave_us_out(make):
+    repo = make({"package.json": {"name": "a", "version": "1.0.0"}})
+    (packed,) = json.loads(sh("npm pack --dry-run --json", cwd=repo.path).stdout)
+    assert not [file for file in packed["files"] if file["path"].startswith(".codex")]
+    code = repo.git("ls-files", "*.py", "*.sh").split()
+    marks = repo.git("check-attr", "linguist-vendored", *code).splitlines()
+    assert {mark.split()[-1] for mark in marks} == {"set"}
+
+
+def test_the_teams_own_scripts_are_still_linted(make):
+    said = sh(
+        "ruff check .",
+        cwd=make({".codex/hooks/ours.py": "import os\n"}).path,
+        check=False,
+    )
+    assert ".codex/hooks/ours.py" in said.stdout
+
+
+def test_problems_in_our_files_never_send_codex_back_and_the_doctors_line_works(make):
+    repo = make({".flake8": "[flake8]\n", "a.py": ""}, lint_command="flake8")
+    assert not repo.turn({"a.py": "x = 1\n"}, baseline=False).raw
+    assert sh("flake8", cwd=repo.path, check=False).stdout
+    advice = repo.checks("doctor", "--no-lint").stdout.partition("under [flake8]: ")[2]
+    repo.append(".flake8", advice.partition("\n")[0])
+    assert not sh("flake8", cwd=repo.path).stdout
+    assert "guest" not in repo.checks("doctor", "--no-lint").stdout

@@ -6,10 +6,10 @@ from codex_hooks.programs import index
 
 from .tools import ROOT
 
-FILES = (
-    "src/app.py src/util.py docs/a.md build/a dist/a node_modules/a README.md package.json .env .env.example "
-    "certs/server.key"
-).split()
+CHANGED = """
+src/app.py src/util.py docs/a.md README.md package.json .env .env.example certs/server.key
+""".split()
+GENERATED = ["build/a", "dist/a", "node_modules/a"]
 
 
 def cases():
@@ -26,9 +26,10 @@ def cases():
 
 
 def lay_out(repo):
-    repo.commit(dict.fromkeys(FILES, "committed")).write(
-        dict.fromkeys(FILES, "the developer's")
-    )
+    repo.commit(dict.fromkeys([*CHANGED, "committed/a"], "committed"))
+    repo.git("switch", "-c", "unmerged")
+    repo.commit().git("switch", "main")
+    repo.write(dict.fromkeys(CHANGED + GENERATED, "the developer's"))
     for link, target in {
         "link": "/usr/share",
         "gitlink": ".git",

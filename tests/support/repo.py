@@ -130,6 +130,9 @@ class Repo:
         )
         return {p.relative_to(self.path).as_posix(): p.read_bytes() for p in paths}
 
+    def state_files(self):
+        return [path for path in self.path.glob(".git/codex-hooks/*") if path.is_file()]
+
     def log(self):
         path = (
             self.path

@@ -2,15 +2,38 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
+from .limits import TooLargeError
 from .paths import fold
+
+MAX_BRACED = 4096
+MAX_CHOICES = 1_000
 
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Tell whether a pattern matches the path (from the root) or a folder above it."""
     parts = fold(path).split("/")
-    return any(_match(parts, _split(pattern)) for pattern in patterns)
+    choices = (choice for pattern in patterns for choice in without_braces(pattern))
+    return any(_match(parts, _split(choice)) for choice in choices)
+
+
+def without_braces(text: str) -> list[str]:
+    """Return a.js and a.py for a.{js,py}."""
+    found = []
+    pending = [text]
+    while pending:
+        text = pending.pop()
+        may_have_braces = "{" in text and len(text) <= MAX_BRACED
+        if may_have_braces and (braces := re.search(r"\{([^{},]*,[^{}]*)\}", text)):
+            for choice in braces[1].split(","):
+                pending.append(text[: braces.start()] + choice + text[braces.end() :])
+        else:
+            found.append(text)
+        if len(found) + len(pending) > MAX_CHOICES:
+            raise TooLargeError(f"braces that stand for more than {MAX_CHOICES} paths")
+    return found
 
 
 def is_wild(text: str) -> bool:

@@ -18,7 +18,7 @@ REACHES_OTHERS = {
         npm publish, npm unpublish, pnpm publish, yarn publish, yarn npm publish,
         bun publish, lerna publish, changeset publish, semantic-release, cargo publish,
         uv publish, poetry publish, hatch publish, flit publish, pdm publish,
-        twine upload, python -m twine upload, python3 -m twine upload, gem push,
+        twine upload, gem push,
         dotnet nuget push, mvn deploy, gradle publish, gradlew publish, vsce publish,
         gh release create, gh release upload
     """,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def of_shell(line: Line, project: Project, checkout: Checkout) -> Iterator[Finding]:
-    for action in line.actions:
+    for action in line.actions + line.mishaps:
         yield from _of_action(action, project, checkout)
 
 
@@ -61,6 +61,8 @@ def _of_paths(
             continue
         if reason := paths.objection(access, project):
             yield findings.built_in(reason)
+        elif checkout and paths.deletes_work(access, checkout):
+            yield findings.built_in(paths.DELETE_WORK)
 
 
 def _team_findings(access: Access, project: Project) -> Iterator[Finding]:

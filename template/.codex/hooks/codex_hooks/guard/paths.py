@@ -12,6 +12,10 @@ from ..core.project import Project
 from ..core.reasons import ASK, DISK, Reason
 from ..core.secret_files import is_secret
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..programs.program import Checkout
+
 DISKS = tuple(
     f"/dev/{name}" for name in "sd hd vd xvd nvme mmcblk disk rdisk mapper/".split()
 )
@@ -31,6 +35,11 @@ DELETE_UNKNOWN = Reason(
     id="delete-unknown",
     why="The target of this recursive deletion cannot be known beforehand.",
     instead="Write the path out in full.",
+)
+DELETE_WORK = Reason(
+    id="delete-work",
+    why="This folder holds uncommitted work that is not from this turn.",
+    instead=f"Delete your own files by name, work in another folder, or {ASK}.",
 )
 PROTECTED_PATH = Reason(
     id="protected-path",
@@ -55,6 +64,13 @@ def objection(access: Access, project: Project) -> Reason | None:
         if access.path.startswith(DISKS):
             return DISK
     return SECRET_FILE if _exposes_secret(access, project) else None
+
+
+def deletes_work(access: Access, checkout: Checkout) -> bool:
+    folder = _emptied_folder(access.path)
+    return (
+        is_recursive(access) and os.path.isdir(folder) and checkout.holds_work(folder)
+    )
 
 
 def is_recursive(access: Access) -> bool:

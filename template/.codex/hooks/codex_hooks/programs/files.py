@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterator
 
 from ..core.access import DELETE, MOVE, PRINT, TOUCH, WIPE, WRITE
+from ..core.globs import is_bare
+from ..core.paths import within
 from ..core.text import first
 from ..shell.call import Call
 from ..shell.options import Options, WindowsOptions
@@ -45,16 +47,15 @@ def _removed(call: Call) -> Iterator[Touched]:
 
 def _filtered(path: str, options: Options) -> list[str]:
     """Apply PowerShell's -Filter and -Include."""
-    names = [
-        value for option, value in options.given if option.startswith(("--fi", "--inc"))
-    ]
+    # With -Recurse, a filter does not keep Remove-Item out of the folders that it meets.
+    narrowing = ("--inc",) if options.has("--recurse") else ("--fi", "--inc")
+    names = [value for option, value in options.given if option.startswith(narrowing)]
     folder = path.rstrip("*") or "."
     return [f"{folder}/{name}" for name in names] or [path]
 
 
 def _sources_and_targets(call: Call, options: Options) -> tuple[list[str], list[str]]:
-    operands = options.operands[:2] if call.name == "robocopy" else options.operands
-    paths = options.values(PATH_PARAMETERS) + operands
+    paths = options.values(PATH_PARAMETERS) + options.operands
     named = TARGET_FOLDER if call.dialect == POSIX else "--destination --newname"
     if targets := options.values(named):
         return paths, targets
@@ -67,19 +68,36 @@ def _copied(call: Call) -> Iterator[Touched]:
         return
     sources, targets = _sources_and_targets(call, options)
     for target in filter(_is_local, targets):
-        if _mirrors(options):
-            yield WIPE, target
-        else:
-            yield from _arrivals(call, sources, target, options)
+        yield from _arrivals(call, sources, target, options)
 
 
 def _moved(call: Call) -> Iterator[Touched]:
     options = _options(call, COPY_VALUED)
     if options.has("--whatif"):
         return
-    for path in _sources_and_targets(call, options)[0]:
-        yield MOVE, path
+    sources, targets = _sources_and_targets(call, options)
+    for path in sources:
+        yield MOVE, _emptied(call, path, first(targets))
     yield from _copied(call)
+
+
+def _emptied(call: Call, path: str, target: str) -> str:
+    """Moving all that a folder holds out of it is as good as moving the folder."""
+    folder, name = os.path.split(call.locate(path))
+    stays = within(os.path.normpath(call.locate(target)), os.path.normpath(folder))
+    return f"{folder}/." if is_bare(name) and not stays else path
+
+
+def _robocopy(call: Call) -> Iterator[Touched]:
+    options = WindowsOptions(call.args, switches=True)
+    if options.has("/l"):  # only lists
+        return
+    source, *rest = options.operands or [""]
+    has_filter = len(rest) > 1 and not is_bare(rest[1]) and not rest[1].startswith("/")
+    if options.has("/move /mov") and not has_filter:
+        yield MOVE, source
+    for target in rest[:1]:
+        yield WIPE if _mirrors(options) else TOUCH, target
 
 
 def _synced(call: Call) -> Iterator[Touched]:
@@ -125,12 +143,13 @@ PROGRAMS = plain(
     {
         **each("rm rmdir remove-item ri del erase rd", Program(touches=_removed)),
         **each(
-            "cp install ln scp copy-item cpi copy xcopy robocopy",
+            "cp install ln scp copy-item cpi copy xcopy",
             Program(touches=_copied),
         ),
         **each(
             "mv move-item mi move rename-item rni ren rename", Program(touches=_moved)
         ),
         "rsync": Program(touches=_synced),
+        "robocopy": Program(touches=_robocopy),
     }
 )

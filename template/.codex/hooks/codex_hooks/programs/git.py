@@ -24,17 +24,27 @@ GLOBAL_VALUED = """
 # Subcommand -> its options that take a value, which may look like an option or a path
 VALUED = {
     "checkout": "-b -B --orphan --conflict --pathspec-from-file",
-    "switch": "-c -C --create --orphan --conflict",
+    "switch": "-c -C --create --force-create --orphan --conflict",
     "restore": "-s --source --conflict --pathspec-from-file",
     "clean": "-e --exclude",
     "push": "-o --push-option --repo --receive-pack --exec",
     "branch": "-u --set-upstream-to --sort --contains --no-contains --points-at",
     "stash": "-m --message",
+    "commit": "-m -F -C -c -t --message --file --author --date --fixup --squash",
+    "merge": "-m -F -s -X --message --strategy --strategy-option",
+    "tag": "-m -F -u --message",
+    "grep": "-e -f -A -B -C -m",
     "rebase": "-x --exec --onto -s -X",
     "update-ref": "-m",
     "log": "-S -G --grep",
     "show": "-S -G --grep",
     "diff": "-S -G --grep",
+}
+# So that a team's rule for one spelling holds for the other
+LONG_FORMS = {
+    "commit": {"-n": "--no-verify", "-a": "--all", "-m": "--message"},
+    "push": {"-f": "--force", "-d": "--delete", "-u": "--set-upstream"},
+    "add": {"-A": "--all", "-f": "--force"},
 }
 # These change no file, or bring in only what others committed.
 PLAIN = """
@@ -80,7 +90,13 @@ def _read(call: Call) -> Options:
     git = Git(call)
     if git.globals.has("-h --help"):
         return Options(["--help"])
-    return Options(git.globals.operands, VALUED.get(git.command, ""))
+    options = Options(git.globals.operands, VALUED.get(git.command, ""))
+    long_forms = LONG_FORMS.get(git.command, {})
+    given = [(long_forms.get(name, name), value) for name, value in options.given]
+    options.given = given + [
+        (f"git {name}", value) for name, value in git.globals.given
+    ]
+    return options
 
 
 def _starts(call: Call) -> Iterator[Call | Script]:
@@ -181,6 +197,20 @@ def _restores_by_redirect(call: Call, checkout: Checkout) -> bool:
     return not all(map(checkout.may_restore, targets & shown))
 
 
+def _moves_branch(call: Call, checkout: Checkout) -> bool:
+    """checkout -B, switch -C and branch -f put an existing branch somewhere else."""
+    git = Git(call)
+    names = git.options.values("-B -C --force-create") + git.operands
+    start = first(names[1:]) or "HEAD"
+    return bool(names) and checkout.would_lose_commits(names[0], start, git.here.cwd)
+
+
+def _removes_work(call: Call, checkout: Checkout) -> bool:
+    git = Git(call)
+    paths = map(git.here.locate, git.operands[1:])
+    return not all(map(checkout.is_disposable_worktree, paths))
+
+
 def _restore_discards(call: Call, checkout: Checkout) -> bool:
     git = Git(call)
     if git.has("-S --staged") and not git.has("-W --worktree"):
@@ -211,6 +241,9 @@ def _discards(git: Git, paths: list[str], checkout: Checkout) -> bool:
         if is_wild(path) or UNKNOWN in path or path.startswith(":"):
             return True
         located = git.here.locate(path)
+        takes_side = git.has("--ours --theirs -2 -3")
+        if takes_side and checkout.is_untouched_conflict(located):
+            continue
         if os.path.isdir(located) or not checkout.may_restore(located):
             return True
     return False
@@ -261,6 +294,11 @@ BRANCH = Reason(
     id="git-branch",
     why="Force-deleting a branch loses its unmerged commits.",
     instead="Use `git branch -d`.",
+)
+MOVED_BRANCH = Reason(
+    id="git-branch",
+    why="This moves a branch away from commits that no other branch has.",
+    instead="Switch to it as it is, or choose a new name.",
 )
 PUSH = Reason(
     id="git-push",
@@ -343,6 +381,7 @@ RULES = [
         reason=DISCARD,
         words="worktree remove",
         flags=FORCE,
+        when=_removes_work,
         example="git worktree remove --force ../side",
     ),
     Rule(
@@ -359,6 +398,21 @@ RULES = [
         flags="-d --delete",
         when=lambda call, _: Git(call).has(FORCE),
         example="git branch --delete --force topic",
+    ),
+    Rule(
+        reason=MOVED_BRANCH,
+        words="checkout|switch",
+        flags="-B -C --force-create",
+        when=_moves_branch,
+        example="git checkout -B unmerged",
+    ),
+    Rule(
+        reason=MOVED_BRANCH,
+        words="branch",
+        flags=FORCE,
+        unless="-m -M -c -C",
+        when=_moves_branch,
+        example="git branch -f unmerged main",
     ),
     Rule(
         reason=PUSH,

@@ -34,7 +34,7 @@ FAMILIES = {
         chroot strace caffeinate xvfb-run wsl dotenv command builtin nohup setsid
         busybox toybox unbuffer chronic noglob nocorrect pkexec unshare cross-env shx
         call fakeroot npx pnpx bunx uvx npm pnpm yarn uv conda mamba micromamba direnv
-        poetry pipenv pdm pixi hatch bundle mise op doppler
+        poetry pipenv pdm pixi hatch bundle mise op doppler pipx sail spring aws-vault
     """,
     "shells": """
         sh bash zsh dash ksh ash mksh fish csh tcsh source . eval invoke-expression iex
@@ -44,6 +44,24 @@ FAMILIES = {
     "interpreters": """
         python py pypy node nodejs bun deno tsx ruby perl php awk gawk lua
     """,
+    "multiplexers": "tmux screen",
+    "stacks": "terraform tofu terragrunt cdk aws-cdk cdktf serverless sst pulumi sam azd",
+    "cloud": """
+        aws gcloud gsutil az bq eksctl remove-azresourcegroup remove-azvm
+        remove-azsqldatabase remove-azstorageaccount
+    """,
+    "containers": "docker podman nerdctl docker-compose podman-compose kubectl oc helm",
+    "forges": "gh glab",
+    "databases": """
+        psql pgcli mysql mariadb mycli sqlcmd invoke-sqlcmd sqlplus clickhouse
+        clickhouse-client cqlsh cockroach snowsql usql wrangler turso sqlite3 litecli
+        duckdb mongo mongosh redis-cli valkey-cli mysqladmin mariadb-admin dropdb
+    """,
+    "frameworks": """
+        prisma drizzle-kit artisan supabase rails rake manage.py django-admin django
+        sequelize sequelize-cli typeorm mix
+    """,
+    "ours": "checks.py",
     "disks": "mkfs mke2fs wipefs blkdiscard format format-volume clear-disk",
 }
 STRANGER = Program()

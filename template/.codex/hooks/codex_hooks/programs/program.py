@@ -50,7 +50,7 @@ class Rule(Record):
 
     reason: Reason
     example: str  # a command that it refuses, which is also its test
-    words: str = ""  # the leading operands, with | between alternatives
+    words: str = ""  # the leading operands, with | between alternatives and * for any
     flags: str = ""  # one of these must be given
     unless: str = ""  # none of these may be
     when: Callable[[Call, Checkout], bool] | None = None
@@ -59,6 +59,7 @@ class Rule(Record):
 class Program(Record):
     valued: str = ""  # its options that take a value
     read: Callable[[Call], Options] | None = None  # where `valued` is not enough
+    depth: int = 1  # how many operands name its subcommand
     starts: Callable[[Call], Iterable[Call | Script]] | None = None
     prints: Callable[[Call], list[str]] | None = None  # where that can be foreseen
     touches: Callable[[Call], Iterable[Touched]] | None = None

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 
-from ..core.access import PRINT, UNKNOWN, WIPE, WRITE, Access, access
-from ..core.globs import is_bare, is_wild
-from ..core.limits import Deadline, TooLargeError
+from ..core.access import DELETE, PRINT, UNKNOWN, WIPE, WRITE, Access, access
+from ..core.globs import is_bare, is_wild, without_braces
+from ..core.limits import Deadline
 from ..core.records import Record
 from ..core.text import first
-from ..shell.call import MAX_PATH, Call, Script, is_cmdlet
+from ..shell.call import Call, Script, is_cmdlet
+from ..shell.scope import CHANGE_FOLDER
 from ..shell.syntax import POWERSHELL
 from ..shell.walk import Walker
 from .index import STRANGER, look_up
@@ -31,6 +31,7 @@ INERT = frozenset(
     sha256sum shasum test-path measure-object format-table get-date
     """.split()
 )
+MAY_FAIL = ("mktemp", *CHANGE_FOLDER)
 DOTNET_DELETE = "io.directory]::delete"
 
 
@@ -41,6 +42,7 @@ class Action(Record):
 
 class Line(Record):
     actions: list[Action]
+    mishaps: list[Action]  # the deletions as they are if a cd or a mktemp fails
 
     def accesses(self) -> list[Access]:
         return [each for action in self.actions for each in action.accesses]
@@ -57,16 +59,39 @@ class Line(Record):
         return list(filter(None, found))
 
 
-def calls(text: str, cwd: str, deadline: Deadline) -> list[Call]:
-    return Walker(deadline, _started_by, _output).read(text, cwd)
+def calls(
+    text: str, cwd: str, deadline: Deadline, *, on_bad_day: bool = False
+) -> list[Call]:
+    return Walker(deadline, _started_by, _output, on_bad_day=on_bad_day).read(text, cwd)
 
 
 def read(text: str, cwd: str, deadline: Deadline) -> Line:
-    actions = [
-        Action(call=call, accesses=list(_accesses(call, deadline)))
-        for call in calls(text, cwd, deadline)
+    actions = _actions(calls(text, cwd, deadline), deadline)
+    deletes = any(
+        each.effect in (DELETE, WIPE) for action in actions for each in action.accesses
+    )
+    may_fail = any(action.call.name in MAY_FAIL for action in actions)
+    if not (deletes and may_fail):
+        return Line(actions=actions, mishaps=[])
+    unlucky = _actions(calls(text, cwd, deadline, on_bad_day=True), deadline)
+    return Line(
+        actions=actions, mishaps=[each for each in unlucky if _deletes_something(each)]
+    )
+
+
+def _actions(found: list[Call], deadline: Deadline) -> list[Action]:
+    return [
+        Action(call=call, accesses=list(_accesses(call, deadline))) for call in found
     ]
-    return Line(actions=actions)
+
+
+def _deletes_something(action: Action) -> bool:
+    return any(
+        each.effect in (DELETE, WIPE)
+        and UNKNOWN not in each.written
+        and os.path.lexists(each.path.partition("*")[0])
+        for each in action.accesses
+    )
 
 
 def _is_plain(call: Call) -> bool:
@@ -96,6 +121,8 @@ def _output(call: Call) -> list[str]:
 
 
 def _accesses(call: Call, deadline: Deadline) -> Iterator[Access]:
+    if call.is_remote:
+        return  # its paths are not this machine's
     seen = set()
     for touched in _touched(call):
         deadline.check()
@@ -158,7 +185,7 @@ def _spellings(path: str, call: Call, *, expand_bare: bool) -> Iterator[str]:
 
     A bare wildcard is otherwise judged as its folder.
     """
-    for choice in _without_braces(path):
+    for choice in without_braces(path):
         pattern = call.locate(choice)
         yield pattern
         if not is_wild(pattern) or "**" in pattern:
@@ -168,19 +195,3 @@ def _spellings(path: str, call: Call, *, expand_bare: bool) -> Iterator[str]:
             from itertools import islice
 
             yield from islice(iglob(pattern), MAX_MATCHES)
-
-
-def _without_braces(path: str) -> list[str]:
-    found = []
-    pending = [path]
-    while pending:
-        path = pending.pop()
-        may_have_braces = "{" in path and len(path) <= MAX_PATH
-        if may_have_braces and (braces := re.search(r"\{([^{},]*,[^{}]*)\}", path)):
-            for choice in braces[1].split(","):
-                pending.append(path[: braces.start()] + choice + path[braces.end() :])
-        else:
-            found.append(path)
-        if len(found) + len(pending) > MAX_MATCHES:
-            raise TooLargeError(f"braces that stand for more than {MAX_MATCHES} paths")
-    return found

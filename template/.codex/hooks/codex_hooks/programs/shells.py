@@ -30,7 +30,9 @@ def _shell(call: Call) -> Iterator[Call | Script]:
         return
     if options.has("-c --command"):
         text = options.value("--command") or operand
-        yield Script(text=text, args=options.operands[1:])
+        yield Script(
+            text=text, args=options.operands[1:], stops_at_errors=options.has("-e")
+        )
     elif operand in ("", "-", "/dev/stdin") or options.has("-s"):
         yield Script(text=call.script_at(first(call.inputs())) or call.stdin())
     elif text := call.script_at(operand):
@@ -52,9 +54,12 @@ def _trap(call: Call) -> Iterator[Script]:
     yield Script(text=first(_code_words(call)), dialect=call.dialect)
 
 
-def _watch(call: Call) -> Iterator[Script]:
-    options = Options(call.args, "-n --interval", stop_at_operand=True)
+def _watch(call: Call) -> Iterator[Call | Script]:
+    """It joins its words for a shell, unless given -x. Judge what was meant too."""
+    options = Options(call.args, "-n -q --interval --equexit", stop_at_operand=True)
     yield Script(text=" ".join(options.operands))
+    if len(options.operands) > 1:
+        yield call.starts(options.operands)
 
 
 def _ssh(call: Call) -> Iterator[Script]:
@@ -86,17 +91,26 @@ def _xargs(call: Call) -> Iterator[Call]:
     if not options.operands:
         return
     lines = _lines(call, options)
-    by_line = options.has("-I -i --replace")
-    items = lines.strip().split("\n") if by_line else lines.split()
+    takes_script = options.operands[-1].startswith("-") and options.operands[
+        -1
+    ].endswith("c")
+    if takes_script or options.has("-I -i -0 -d --replace --null --delimiter"):
+        items = [_unquoted(line) for line in lines.strip().split("\n")]
+    else:
+        items = list(map(_unquoted, lines.split()))
     for words in _for_each(options.operands, items, options):
         yield call.starts(words)
+
+
+def _unquoted(item: str) -> str:
+    return item[1:-1] if item[:1] in "'\"" and item.endswith(item[:1]) else item
 
 
 def _xargs_relays(call: Call) -> bool:
     return call.inner is None or call.inner.name in ("echo", "printf")
 
 
-def _parallel(call: Call) -> Iterator[Script]:
+def _parallel(call: Call) -> Iterator[Call | Script]:
     options = Options(call.args, XARGS_VALUED, stop_at_operand=True)
     words = options.operands
     items = _lines(call, options).strip().split("\n")
@@ -106,6 +120,8 @@ def _parallel(call: Call) -> Iterator[Script]:
         words = words[:at]
     for command in _for_each(words or ["{}"], items, options):
         yield Script(text=" ".join(command))
+        if len(command) > 1:  # it quotes the items that it adds
+            yield call.starts(command)
 
 
 PROGRAMS = {

@@ -16,9 +16,19 @@ if TYPE_CHECKING:
     from .program import Touched
 
 GREP_VALUED = """
--e -f -m -A -B -C -d -g -t --regexp --file --include --exclude --exclude-dir --glob
---type --context
+-e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --exclude-from
+--context --after-context --before-context --max-count --directories --devices --label
+--binary-files
 """
+RG_VALUED = """
+-e -f -m -A -B -C -d -g -t -T -E -j -M -r --regexp --file --glob --iglob --type
+--type-not --type-add --context --after-context --before-context --max-count --max-depth
+--max-columns --max-filesize --color --colors --encoding --engine --threads --replace
+--sort --sortr --pre --pre-glob --ignore-file --path-separator --context-separator
+"""
+AG_VALUED = "-m -A -B -C -G -g --ignore --ignore-dir --depth --type --pager"
+SEARCH_VALUED = {"rg": RG_VALUED, "ag": AG_VALUED, "ack": AG_VALUED}
+JQ_PAIRS = ("--arg", "--argjson", "--slurpfile", "--rawfile")
 GREP_QUIET = """
 -q -l -L -c --quiet --silent --count --files-with-matches --files-without-match --files
 """
@@ -71,7 +81,11 @@ def files_after_pattern(call: Call, options: Options) -> list[str]:
 
 
 def _grep_shows_lines(call: Call) -> bool:
-    return not Options(call.args, GREP_VALUED).has(GREP_QUIET)
+    return not _search_options(call).has(GREP_QUIET)
+
+
+def _search_options(call: Call) -> Options:
+    return Options(call.args, SEARCH_VALUED.get(call.name, GREP_VALUED))
 
 
 def _grep(call: Call) -> Iterator[Touched]:
@@ -80,7 +94,7 @@ def _grep(call: Call) -> Iterator[Touched]:
 
 
 def _searched(call: Call) -> Iterator[Touched]:
-    for path in files_after_pattern(call, Options(call.args, GREP_VALUED)):
+    for path in files_after_pattern(call, _search_options(call)):
         yield PRINT, path
 
 
@@ -97,7 +111,11 @@ def _sed(call: Call) -> Iterator[Touched]:
 
 def _query(call: Call) -> Iterator[Touched]:
     """jq and yq: a filter, and then a file."""
-    options = Options(call.args, "-f")
+    args = list(call.args)
+    for at in reversed(range(len(args))):
+        if args[at] in JQ_PAIRS:
+            del args[at : at + 3]
+    options = Options(args, "-f -L -o -p --indent")
     operands = options.operands if options.has("-f") else options.operands[1:]
     in_place = call.name == "yq" and options.has("-i -I --in-place --inplace")
     for path in operands[-1:]:

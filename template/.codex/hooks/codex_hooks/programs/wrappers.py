@@ -55,12 +55,19 @@ def _runner(valued: str = "", tools: str = "", **subcommands: Wrapper) -> Progra
     return Program(valued=valued, starts=starts)
 
 
+def _aws_vault(call: Call) -> Iterator[Call | Script]:
+    if first(call.args) == "exec" and "--" in call.args:
+        yield call.starts(call.args[call.args.index("--") + 1 :])
+
+
 def _mise(call: Call) -> Iterator[Call | Script]:
     if first(call.args) == "exec":
         start = call.args.index("--") if "--" in call.args else 1
         yield from PLAIN.run(call, call.args[start:])
 
 
+# Package managers run these by name, where no script has it.
+TOOLS = "rimraf prisma drizzle-kit supabase cdk cdktf serverless sst sequelize typeorm wrangler"
 PLAIN = Wrapper()
 NPX = Wrapper(valued="-p -w --package --workspace", script="-c --call")
 CONDA = Wrapper(valued="-n -p --name --prefix", folder="--cwd")
@@ -88,7 +95,7 @@ PROGRAMS = {
     **each(
         """
         builtin nohup setsid busybox toybox unbuffer chronic noglob nocorrect pkexec
-        unshare cross-env shx pnpx bunx uvx call fakeroot
+        unshare cross-env shx call fakeroot
         """,
         _wraps(PLAIN),
     ),
@@ -111,11 +118,26 @@ PROGRAMS = {
     "wsl": _wraps(Wrapper(valued="-d -u --distribution --user --cd")),
     "dotenv": _wraps(Wrapper(valued="-e -f -v -c")),
     "npx": _wraps(NPX),
-    "npm": _runner("--prefix", exec=NPX),
-    **each("pnpm yarn", _runner("-C --filter", "rimraf", exec=PLAIN, dlx=PLAIN)),
+    "npm": _runner("-w --prefix --workspace --registry --loglevel", exec=NPX, x=NPX),
+    **each(
+        "pnpm yarn",
+        _runner(
+            "-C -F --dir --filter --cwd",
+            TOOLS,
+            exec=PLAIN,
+            dlx=NPX,
+            run=PLAIN,
+            workspace=Wrapper(skip=1),
+        ),
+    ),
+    **each(
+        "bunx uvx pnpx", _wraps(Wrapper(valued="-p --package --from --with --python"))
+    ),
+    **each("sail spring", _wraps(PLAIN)),
+    "aws-vault": Program(starts=_aws_vault),
     **each("conda mamba micromamba", _runner(run=CONDA)),
-    **each("poetry pipenv pdm pixi hatch op doppler", _runner(run=PLAIN)),
-    "uv": _runner(run=UV),
+    **each("poetry pipenv pdm pixi hatch op doppler pipx", _runner(run=PLAIN)),
+    "uv": _runner("--directory --project", run=UV),
     "bundle": _runner(exec=PLAIN),
     "direnv": _runner(exec=Wrapper(skip=1)),
     "mise": Program(starts=_mise),

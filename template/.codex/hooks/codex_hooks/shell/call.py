@@ -25,6 +25,7 @@ class Script(Record):
     dialect: str = POSIX
     args: Sequence[str] = ()  # $0, $1 and so on
     same_shell: bool = False
+    stops_at_errors: bool = False
 
 
 class Session:
@@ -46,6 +47,8 @@ class Call:
         self.sink: Call | None = None  # takes its output: a pipe, a word or a wrapper
         self.inner: Call | None = None  # what a wrapper runs
         self.redirects: list[tuple[str, str]] = []
+        self.is_remote = False  # it runs in a container
+        self.has_failed = False
         self.set_words([])
 
     def set_words(self, words: list[str]) -> None:
@@ -58,12 +61,18 @@ class Call:
         cwd = self.locate(folder) if folder else self.cwd
         call = Call(self.session, cwd, self.dialect, self.source)
         call.set_words(words)
+        call.is_remote = self.is_remote
         call.redirects = [pair for pair in self.redirects if pair[0].startswith("<")]
+        return call
+
+    def starts_remotely(self, words: list[str]) -> Call:
+        call = self.starts(words)
+        call.is_remote = True
         return call
 
     def output(self) -> list[str]:
         """Return what it would print. Files are globs, in which ** means a search."""
-        return self.session.predict(self)
+        return [""] if self.has_failed else self.session.predict(self)
 
     def stdin(self) -> str:
         """Return the text that the call reads, as far as it is known."""

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from ..core.access import UNKNOWN
 from ..core.paths import TEMP_VARIABLES, temp_folders
 from .call import Call
+from .options import WindowsOptions, is_option
 from .syntax import CMD, MARK, POSIX, POWERSHELL, reference
 
 CHANGE_FOLDER = ("cd", "chdir", "pushd", "set-location", "sl", "push-location")
@@ -21,7 +22,14 @@ STAND_INS = {
     "TRUE": "true",
     "FALSE": "false",
     "SHELL": "sh",
+    "PID": "1",
 }
+# PowerShell refuses to assign these, or sets them again by itself, and goes on.
+AUTOMATIC = """
+HOME PID HOST PSHOME PWD TRUE FALSE NULL ERROR INPUT ARGS MATCHES PROFILE SHELLID
+PSCULTURE PSUICULTURE PSEDITION PSVERSIONTABLE PSSCRIPTROOT EXECUTIONCONTEXT ISWINDOWS
+ISLINUX ISMACOS ISCORECLR
+""".split()
 
 
 class Scope:
@@ -30,12 +38,16 @@ class Scope:
     def __init__(self, dialect: str, cwd: str, outer: Scope | None = None) -> None:
         self.dialect = dialect
         self.cwd = cwd
+        self.is_remote: bool = bool(outer and outer.is_remote)
         self._outer = outer
         self._variables: dict[str, list[str]] = {}
         self._earlier: list[str] = []  # for `cd -` and popd
 
     def assign(self, name: str, values: list[str]) -> None:
-        self._variables[self._key(name)] = values or [UNKNOWN]
+        key = self._key(name)
+        if self.dialect == POWERSHELL and key in AUTOMATIC:
+            values = [self._inherited(key)] if key == "HOME" else []
+        self._variables[key] = values or [UNKNOWN]
 
     def value(self, name: str) -> list[str]:
         key = self._key(name)
@@ -45,6 +57,10 @@ class Scope:
         values = scope._variables.get(key)
         if not values:
             return [self._inherited(key)]
+        if values == [""] and (
+            ":?" in name or ":-" in name
+        ):  # the script provides for it
+            return [UNKNOWN]
         return " ".join(values).split() if name.endswith("[@]") else values
 
     def _inherited(self, name: str) -> str:
@@ -98,10 +114,12 @@ class Scope:
             parts += [*values[-1:], after]
         return [*done, "".join(parts)]
 
-    def follow(self, call: Call, *, may_fail: bool) -> None:
+    def follow(self, call: Call) -> None:
         """Apply a command that changes the shell itself."""
         if call.name in CHANGE_FOLDER:
-            self._change_folder(call, may_fail=may_fail)
+            previous = self._earlier[-1] if self._earlier else UNKNOWN
+            self._earlier.append(self.cwd)
+            self.cwd = folder_after(call, previous)
         elif call.name in ("popd", "pop-location"):
             self.cwd = self._earlier.pop() if self._earlier else UNKNOWN
         elif call.name == "read" and call.args:
@@ -110,15 +128,13 @@ class Scope:
             for name in call.args:
                 self.assign(name, [])
 
-    def _change_folder(self, call: Call, *, may_fail: bool) -> None:
-        targets = [arg for arg in call.args if arg == "-" or not arg.startswith("-")]
-        target = targets[-1] if targets else "~"
-        if target == "-":
-            folder = self._earlier[-1] if self._earlier else UNKNOWN
-        else:
-            folder = call.locate(target)
-        is_relative = target[:1].isalnum() and ":" not in target
-        if may_fail and is_relative and not os.path.isdir(folder):
-            return  # after `cd typo; rm -rf *` the shell is still where it was
-        self._earlier.append(self.cwd)
-        self.cwd = folder
+
+def folder_after(call: Call, previous: str) -> str:
+    """Return where a cd leads. `cd ""` stays, and `cd` alone goes home."""
+    if call.dialect == POWERSHELL and call.args != ["-"]:
+        options = WindowsOptions(call.args)
+        targets = options.values("--path --literalpath") + options.operands
+    else:
+        targets = [arg for arg in call.args if not is_option(arg)]
+    target = targets[-1] if targets else "~"
+    return previous if target == "-" else call.locate(target)

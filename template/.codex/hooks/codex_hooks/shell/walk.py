@@ -14,6 +14,11 @@ from .parser import Parser
 from .scope import Scope
 from .syntax import CMD, MAX_DEPTH, POSIX, POWERSHELL, Command
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .failures import Failures
+
+SAME_SHELL = ("command", "builtin", "time")  # a cd behind one of these still counts
 MAX_EXPANDED = 8 * MAX_TEXT  # characters that expansions may produce
 
 
@@ -25,12 +30,18 @@ class Walker:
         deadline: Deadline,
         started_by: Callable[[Call], Iterable[Call | Script]],
         predict: Callable[[Call], list[str]],
+        *,
+        on_bad_day: bool = False,
     ) -> None:
         self._deadline = deadline
         self._started_by = started_by
         self._session = Session(predict)
         self._calls: list[Call] = []
-        self._acted = False  # whether an earlier call may have made a folder
+        self._failures: Failures | None = None
+        if on_bad_day:
+            from . import failures
+
+            self._failures = failures.Failures()
         self._budget = MAX_EXPANDED
 
     def read(self, text: str, cwd: str) -> list[Call]:
@@ -56,7 +67,9 @@ class Walker:
         """Follow commands that read from `source`, and return the last call."""
         last = None
         stage = 0
-        for command in commands:
+        for previous, command in zip([None, *commands], commands):
+            if self._failures and self._failures.skips(previous):
+                continue
             stage = stage + 1 if command.piped else 0
             feeder = last if command.piped else source
             last = self._each_time(command, scope, depth + stage, feeder) or last
@@ -87,9 +100,12 @@ class Walker:
         self, command: Command, scope: Scope, depth: int, source: Call | None
     ) -> Call | None:
         call = Call(self._session, scope.cwd, scope.dialect, source)
+        call.is_remote = scope.is_remote
         results: list[Call | None] = []  # the last call of each nested group
         expand = self._expander(call, scope, results)
         binder = Binder(call, scope, expand)
+        if self._failures:
+            self._failures.begin(command)
         for group in command.nested:
             if results and scope.dialect == CMD:
                 binder.cmd_loop(command.words)  # its body may be the next group
@@ -99,15 +115,21 @@ class Walker:
         call.set_words(expand(binder.words_to_run(command.words)))
         if not (call.words or call.redirects):
             return results[-1] if results else None
-        is_checked = command.followed_by in ("&&", "||")
-        scope.follow(call, may_fail=not (is_checked or self._acted))
-        self._acted |= call.name not in ("echo", "pwd", "ls")
         self._remember_output(call)
         self._run(call, scope, depth)
+        self._follow(call, scope)
         if binder.captured:
             scope.assign(binder.captured, call.output())
             call.sink = call.starts([])  # a variable takes the output
         return call
+
+    def _follow(self, call: Call, scope: Scope) -> None:
+        while call.name in SAME_SHELL and call.inner:
+            call = call.inner
+        if self._failures:
+            call.has_failed = self._failures.fails(call)
+        if not call.has_failed:
+            scope.follow(call)
 
     def _group(
         self, group: list[Command], scope: Scope, depth: int, source: Call | None
@@ -167,6 +189,9 @@ class Walker:
         self._spend([script.text])
         if not script.same_shell:
             scope = Scope(script.dialect, call.cwd, scope)
+            scope.is_remote = call.is_remote
+        if self._failures and script.stops_at_errors:
+            self._failures.stops_at_errors = True
         for number, arg in enumerate(script.args):
             scope.assign(str(number), [arg])
         scope.assign("@", list(script.args[1:]))

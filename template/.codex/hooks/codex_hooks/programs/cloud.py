@@ -1,0 +1,205 @@
+"""The command lines of AWS, Google Cloud and Azure."""
+
+from __future__ import annotations
+
+from ..shell.call import Call
+from .infrastructure import DELETES_BUCKET, DELETES_RESOURCE, without
+from .program import Program, Rule, each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .program import Checkout
+
+ALL_WORDS = 9  # every operand is part of the subcommand
+AWS_VALUED = """
+--region --profile --output --endpoint-url --query --color --ca-bundle
+--cli-read-timeout --cli-connect-timeout --cli-binary-format
+"""
+AWS_DRY = "--dry-run --dryrun --generate-cli-skeleton"
+AWS_DELETIONS = "|".join(
+    """
+    delete-db-instance delete-db-cluster delete-global-cluster delete-table
+    delete-database delete-cluster delete-cache-cluster delete-replication-group
+    delete-stack delete-stack-instances terminate-instances delete-instance
+    delete-volume delete-file-system delete-user-pool terminate-environment
+    close-account
+    """.split()
+)
+GCLOUD_VALUED = """
+--project --account --configuration --format --verbosity --impersonate-service-account
+--billing-project --zone --region --location --instance
+"""
+GCLOUD_HOLDERS = "instances|databases|clusters|disks|tables|deployments"
+AZ_VALUED = "-g -n -o --resource-group --name --subscription --output --query"
+AZ_ALONE = "group|vm|vmss|aks|cosmosdb|redis|disk"
+AZ_SERVICES = "sql|postgres|mysql|mariadb"
+
+
+def _takes_everything(call: Call, _checkout: Checkout) -> bool:
+    return any(
+        arg.startswith("gs://") and arg.endswith(("/*", "/**")) for arg in call.args
+    )
+
+
+def _is_unfiltered(call: Call, _checkout: Checkout) -> bool:
+    """Filters apply in order, so --exclude '*' leaves only what is included after."""
+    text = " ".join(call.args).replace("=", " ")
+    return "--exclude * " not in text + " " or "--include * " in text + " "
+
+
+AWS = Program(
+    valued=AWS_VALUED,
+    read=without(valued=AWS_VALUED),
+    depth=2,
+    rules=[
+        Rule(
+            reason=DELETES_BUCKET, words="s3 rb", example="aws s3 rb s3://data --force"
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="s3 rm",
+            flags="--recursive",
+            unless=AWS_DRY,
+            when=_is_unfiltered,
+            example="aws s3 rm s3://data --recursive",
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="s3api delete-bucket",
+            unless=AWS_DRY,
+            example="aws s3api delete-bucket --bucket data",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"* {AWS_DELETIONS}",
+            unless=AWS_DRY,
+            example="aws rds delete-db-instance --db-instance-identifier main",
+        ),
+    ],
+)
+GCLOUD = Program(
+    valued=GCLOUD_VALUED,
+    read=without("alpha", "beta", valued=GCLOUD_VALUED),
+    depth=ALL_WORDS,
+    rules=[
+        Rule(
+            reason=DELETES_BUCKET,
+            words="storage buckets delete",
+            example="gcloud storage buckets delete gs://data",
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="storage rm",
+            flags="-r -R --recursive",
+            example="gcloud storage rm -r gs://data",
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="storage rm",
+            when=_takes_everything,
+            example="gcloud storage rm 'gs://data/**'",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words="projects delete",
+            example="gcloud projects delete shop",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"* {GCLOUD_HOLDERS} delete",
+            example="gcloud beta sql instances delete main",
+        ),
+    ],
+)
+GSUTIL = Program(
+    valued="-o -h -u -i",
+    rules=[
+        Rule(reason=DELETES_BUCKET, words="rb", example="gsutil rb gs://data"),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="rm",
+            flags="-r -R",
+            example="gsutil -m rm -r gs://data",
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="rm",
+            when=_takes_everything,
+            example="gsutil rm 'gs://data/**'",
+        ),
+    ],
+)
+AZ = Program(
+    valued=AZ_VALUED,
+    depth=ALL_WORDS,
+    rules=[
+        Rule(
+            reason=DELETES_BUCKET,
+            words="storage account|container|share|fs delete",
+            example="az storage account delete -n data",
+        ),
+        Rule(
+            reason=DELETES_BUCKET,
+            words="storage blob|file delete-batch",
+            unless="--dryrun --pattern",
+            example="az storage blob delete-batch -s data",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"{AZ_ALONE} delete",
+            example="az group delete -n shop --yes",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"{AZ_SERVICES} db|server|flexible-server|mi delete",
+            example="az sql db delete -n main",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"{AZ_SERVICES}|cosmosdb * db|database|container|collection delete",
+            example="az postgres flexible-server db delete -d main",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words="stack * delete",
+            example="az stack group delete -n shop",
+        ),
+    ],
+)
+BQ = Program(
+    valued="--project_id --location --format",
+    rules=[
+        Rule(reason=DELETES_RESOURCE, words="rm", example="bq rm -r -f shop:orders")
+    ],
+)
+EKSCTL = Program(
+    rules=[
+        Rule(
+            reason=DELETES_RESOURCE,
+            words="delete cluster",
+            example="eksctl delete cluster --name main",
+        )
+    ]
+)
+CMDLET = Program(
+    rules=[
+        Rule(
+            reason=DELETES_RESOURCE,
+            unless="-W",
+            example="Remove-AzResourceGroup -Name shop",
+        )
+    ]
+)
+
+PROGRAMS = {
+    "aws": AWS,
+    "gcloud": GCLOUD,
+    "gsutil": GSUTIL,
+    "az": AZ,
+    "bq": BQ,
+    "eksctl": EKSCTL,
+    **each(
+        "remove-azresourcegroup remove-azvm remove-azsqldatabase remove-azstorageaccount",
+        CMDLET,
+    ),
+}
