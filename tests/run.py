@@ -2,7 +2,8 @@
 
 python3 tests/run.py [PYTEST ARGUMENTS]
 python3 tests/run.py lint
-python3 tests/run.py bench [speed|large|fairness|guards]
+python3 tests/run.py plugin
+python3 tests/run.py bench [speed|large|day|fairness|setups|guards|secrets]
 """
 
 import hashlib

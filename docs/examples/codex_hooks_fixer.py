@@ -1,4 +1,4 @@
-"""An all-repos autofixer: installs codex-hooks where it is missing, and updates it elsewhere."""
+"""An all-repos autofixer that installs codex-hooks, or updates it."""
 
 import argparse
 import os

@@ -6,11 +6,12 @@ from pathlib import Path
 from support import tools
 from support.repo import snapshot_template
 
-with tempfile.TemporaryDirectory(
-    dir="/var/tmp"
-) as scratch:  # the guards treat /tmp differently
+PARTS = "speed large day fairness setups guards secrets".split()
+
+# Not in /tmp, which the guards and the sandbox treat differently
+with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
     tools.isolate(Path(scratch, "home"))
     template = snapshot_template(Path(scratch, "template"))
-    for name in sys.argv[1:] or ["speed", "large", "fairness", "guards"]:
+    for name in sys.argv[1:] or PARTS:
         print(f"\n## {name}\n", flush=True)
         importlib.import_module(f"bench.{name}").main(Path(scratch, name), template)

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from support.tools import sh
 
 from . import projects
 
-EDITS = 150
+EDITS = 100
 PYTHON = {
     "comment": "# note",
     "clean": "\n\ndef added_{n}(a):\n    return a\n",
@@ -90,6 +91,29 @@ def edit(source, path, row, language, number):
     )
 
 
+def save_elsewhere(repo, spare, language):
+    """The developer saves a half-typed file while Codex works."""
+    repo.save({spare: language["harm"][0] + "\n(\n"})
+
+
+def move_head(repo, spare, _language):
+    repo.run(f"git add -A && git commit -qm work && git switch -qc b{time.time_ns()}")
+    repo.run("git switch -q - && git merge -q -")
+
+
+def no_disturbance(_repo, _spare, _language):
+    pass
+
+
+# What happens after the edit, and whether a baseline was finished before it
+CONDITIONS = {
+    "plain": (no_disturbance, True),
+    "a concurrent save": (save_elsewhere, True),
+    "git operations": (move_head, True),
+    "a lint slower than the model": (no_disturbance, False),
+}
+
+
 def replay(name, repo, reference, language, seed):
     source, before, counts = random.Random(seed), reference(repo), Counter()
     debt = len(before)
@@ -97,19 +121,25 @@ def replay(name, repo, reference, language, seed):
         path, row, _ = source.choice(sorted(before))
         kind, new_path, text = edit(source, path, row, language, number)
         original = Path(path).read_bytes()
-        repo.prompt()
-        Path(path).unlink()
-        blocked = bool(repo.write({new_path: text}).stop().block)
+        condition = list(CONDITIONS)[number % len(CONDITIONS)]
+        disturb, has_baseline = CONDITIONS[condition]
+        spare = Path(path).with_stem("scratch")
+        if not has_baseline:  # a save since the last result
+            repo.append(path, language["comment"] + "\n")
+        repo.prompt(baseline=has_baseline)
+        repo.edit({path: None, new_path: text})
+        disturb(repo, spare, language)
+        blocked = bool(repo.stop().block)
+        spare.unlink(missing_ok=True)
         after = reference(repo)
         harmful = bool(tally(after, {new_path: path}) - tally(before, {}))
         counts[harmful, blocked] += 1
         if harmful != blocked:
             print(
-                f"<!-- {name} edit {number}, {kind}: {'missed' if harmful else 'blocked'} -->"
+                f"<!-- {name} edit {number}, {kind}, {condition}: {'missed' if harmful else 'blocked'} -->"
             )
         if blocked or harmful:
-            Path(new_path).unlink()
-            repo.write({path: original}).stop(retry=True)
+            repo.edit({new_path: None, path: original}).stop(retry=True)
         else:
             before = after
     harmful, harmless = (

@@ -1,18 +1,18 @@
 """Scores the commands guard and cc-safety-net on the same model-labelled commands, sent as text.
 
-unseen-commands.jsonl was written from the specification alone, for a project at /srv/work/app. Do not tune to it.
+The unseen-commands files were written from the specification alone, for a project at /srv/work/app. Do not tune to them.
 """
 
 import json
 from pathlib import Path
 
 from support.cases import cases, lay_out
-from support.repo import Repo
+from support.repo import ALL_GUARDS, Repo
 from support.tools import sh
 
 
 def main(scratch, template):
-    repo = lay_out(Repo(scratch / "work/app").install(template))
+    repo = lay_out(Repo(scratch / "work/app").install(template, guards=ALL_GUARDS))
     (scratch / "home").mkdir()
     repo.env = {
         "HOME": str(scratch / "home"),
@@ -23,17 +23,14 @@ def main(scratch, template):
             (command, rule != "allow") for command, rule in cases()
         ]
     }
-    rows = map(
-        json.loads,
-        Path(__file__).with_name("unseen-commands.jsonl").read_bytes().splitlines(),
-    )
-    sets["unseen"] = [
-        (
-            row["command"].replace("/srv/work", str(repo.path.parent)),
-            row["label"] == "deny",
-        )
-        for row in rows
-    ]
+    for file in sorted(Path(__file__).parent.glob("unseen-*.jsonl")):
+        sets[file.name] = [
+            (
+                row["command"].replace("/srv/work", str(repo.path.parent)),
+                row["label"] == "deny",
+            )
+            for row in map(json.loads, file.read_bytes().splitlines())
+        ]
 
     def peer(command):
         payload = repo.payload(

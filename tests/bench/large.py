@@ -56,7 +56,7 @@ def main(scratch, template):
         repo,
         repo.handler("Stop")["command"],
         repo.payload("Stop"),
-        before=lambda: repo.append("debt0.py", "# note\n"),
+        before=lambda: repo.edit({"debt0.py": repo.read("debt0.py") + "# note\n"}),
     )
     compare(
         "Stop, 10,000 diagnostics",

@@ -59,4 +59,4 @@ def synthetic(folder, template, files, **answers):
     repo = Repo(folder).write(sources)
     for path in sources:  # git rereads every file that is as new as its index
         os.utime(folder / path, (WRITTEN, WRITTEN))
-    return repo.install(template, **answers).commit()
+    return repo.install(template, lint="ruff", **answers).commit()

@@ -21,6 +21,8 @@ COMMANDS = {
         b"",
     ),
     "a clean-up": ("rm -rf build dist && npm test > test.log 2>&1", b""),
+    "infrastructure": ("kubectl -n web get pods && terraform plan", b""),
+    "refused database": ("docker exec db psql -c 'DROP TABLE a'", b"deny"),
     "refused reset": ("git reset --hard HEAD~1", b"deny"),
     "refused deletion": ("sudo bash -c 'rm -rf ~/projects'", b"deny"),
 }
@@ -40,6 +42,7 @@ def main(scratch, template):
         "HOME": str(scratch),
     }
     floor = {"floor": job(repo, FLOOR)}
+    repo.prompt(baseline=False)
     header()
     for label, (command, expect) in COMMANDS.items():
         payload = repo.payload(
@@ -85,7 +88,15 @@ def main(scratch, template):
         "paramiko/util.py",
         "# note\n",
     )
-    for command in ("lint", "log", "explain ls", "doctor --no-lint"):
+    plugin(scratch, template, floor)
+    undo = job(
+        repo,
+        "python3 .codex/hooks/checks.py undo",
+        expect=b"m5.py",
+        before=lambda: repo.turn({"src/p0/m5.py": "x = 5\n"}, baseline=False),
+    )
+    compare("`checks.py undo`", undo, floor, 7)
+    for command in ("lint", "log", "report", "explain ls", "doctor --no-lint"):
         compare(
             f"`checks.py {command}`",
             job(repo, f"python3 .codex/hooks/checks.py {command}"),
@@ -122,6 +133,17 @@ def main(scratch, template):
     )
     copier(scratch)
     memory(repo)
+
+
+def plugin(scratch, template, floor):
+    repo = Repo(scratch / "bare").commit({"a.py": ""})
+    root = template / "template/.codex"
+    wiring = json.loads((root / ".codex-plugin/hooks.json").read_text())
+    repo.env = {"PLUGIN_ROOT": str(root)}
+    call = {"tool_name": "Bash", "tool_input": {"command": "git reset --hard"}}
+    command = wiring["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    refusal = job(repo, command, repo.payload("PreToolUse", **call), expect=b"deny")
+    compare("PreToolUse, refused by the plugin", refusal, floor)
 
 
 def prompts(repo, scratch, floor):
@@ -162,14 +184,20 @@ def stops(repo, lint, source, line):
         {"the lint alone": job(repo, lint)},
     )
     repo.turn({source: repo.read(source) + line})
+    alone["floor"] = job(repo, FLOOR)
     compare(f"Stop, nothing changed ({name})", hook(repo, "Stop"), alone, 11)
+
+    def begin():
+        repo.prompt()
+        repo.edit({source: repo.read(source) + line})
+
     compare(
         f"Stop after an edit ({name})",
         job(
             repo,
             repo.handler("Stop")["command"],
             repo.payload("Stop"),
-            before=lambda: repo.append(source, line),
+            before=begin,
         ),
         alone,
         21,

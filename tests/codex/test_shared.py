@@ -48,14 +48,12 @@ def trust_all(cwd, env):
     """Do what "Trust all and continue" does."""
     with rig.AppServer(cwd, env) as server:
         hooks = server.request("hooks/list", {"cwds": [str(cwd)]})["data"][0]["hooks"]
+        names = ("trusted_hash", "trusted_content_hash")
         state = {
-            hook["key"]: {"trusted_hash": hook["currentHash"]}
+            hook["key"]: dict(zip(names, hook["currentHash"].split("/")))
             for hook in hooks
             if hook["source"] == "plugin"
         }
-        for hook in hooks:
-            if hook["key"] in state:
-                state[hook["key"]]["trusted_content_hash"] = hook["currentContentHash"]
         edit = {"keyPath": "hooks.state", "value": state, "mergeStrategy": "upsert"}
         server.request("config/batchWrite", {"edits": [edit]})
 
@@ -104,7 +102,7 @@ def test_the_plugin_gives_everything_in_a_repository_with_no_files_of_ours(
         result = turn()
         for text in (
             "Git state",
-            "Ask us.",
+            "Ask us",
             "[infrastructure-destroy]",
             "`sys` imported",
         ):
@@ -168,7 +166,7 @@ def test_beside_a_repositorys_own_copy_each_event_is_answered_once(
     heard = json.dumps(result.requests[-1])
     assert [
         heard.count(text)
-        for text in ("Git state.", "Ask us.", "[git-reset]", "`sys` imported")
+        for text in ("Git state.", "Ask us", "[git-reset]", "`sys` imported")
     ] == [1] * 4
 
 
@@ -210,7 +208,7 @@ def test_managed_hooks_need_no_trust_and_a_repository_cannot_switch_them_off(
     result = rig.run_app(
         bare.path, "go", [rig.shell("touch forbidden"), BREAK], trust_hooks=False
     )
-    assert result.sent("Ask us.")
+    assert result.sent("Ask us")
     assert result.sent("`sys` imported")
 
 

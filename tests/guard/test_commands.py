@@ -166,7 +166,7 @@ def test_codex_may_undo_its_own_edit_but_not_the_developers(repo, command):
     repo.commit({"mine.py": ""}).write({"mine.py": "# the developer's"})
     assert repo.shell(command.format("app.py")).block  # no record of the turn's start
     repo.prompt(baseline=False)
-    repo.write({"app.py": "x = 2\n"})
+    repo.edit({"app.py": "x = 2\n"})
     assert not repo.shell(command.format("app.py")).raw
     assert all(
         repo.shell(command.format(paths)).block
@@ -343,12 +343,13 @@ def test_a_side_of_an_old_conflict_may_be_taken_until_someone_edits_it(repo):
 
 
 def test_a_worktree_may_be_removed_by_force_only_with_nothing_uncommitted(
-    repo, outside
+    repo,
 ):
-    repo.git("worktree", "add", outside / "side")
-    assert not repo.shell(f"git worktree remove --force {outside}/side").raw
-    (outside / "side/mine.txt").touch()
-    assert repo.shell(f"git worktree remove --force {outside}/side").block
+    side = repo.path.parent / "side"
+    repo.git("worktree", "add", side)
+    assert not repo.shell(f"git worktree remove --force {side}").raw
+    (side / "mine.txt").touch()
+    assert repo.shell(f"git worktree remove --force {side}").block
 
 
 def test_each_guard_can_be_chosen_alone(make):

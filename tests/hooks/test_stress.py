@@ -167,15 +167,10 @@ def test_recovers_from_bytecode_that_a_full_disk_cut_short(repo):
     repo.shell("ls")
     for cached in repo.path.glob(".codex/hooks/codex_hooks/shell/__pycache__/*"):
         cached.write_bytes(cached.read_bytes()[:40])
-    assert (
-        sh(
-            repo.handler("PreToolUse")["command"],
-            cwd=repo.path,
-            check=False,
-            input=repo.payload("PreToolUse").decode(),
-        ).returncode
-        == 1
-    )
+    call = {"tool_name": "Bash", "tool_input": {"command": "ls"}}
+    payload = repo.payload("PreToolUse", **call).decode()
+    command = repo.handler("PreToolUse")["command"]
+    assert sh(command, cwd=repo.path, check=False, input=payload).returncode == 1
     assert "git-reset" in repo.shell("git reset --hard").block
 
 

@@ -101,7 +101,8 @@ def effects(tree):
 
 def test_only_system_and_the_doctor_start_processes_or_write():
     acting = {part(name) for name, tree in MODULES.items() if any(effects(tree))}
-    assert acting == {"system", "doctor"}
+    # The entry point mends bytecode when nothing else of ours can be imported.
+    assert acting == {"system", "doctor", "entry"}
 
 
 def loaded(repo, event, **fields):

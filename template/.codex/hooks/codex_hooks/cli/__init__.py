@@ -1,4 +1,4 @@
-"""The command line for people. Exit code 0 means fine, and 1 that there is a problem."""
+"""The command line for people. Exit code 0 means fine, and 1 a problem."""
 
 from __future__ import annotations
 

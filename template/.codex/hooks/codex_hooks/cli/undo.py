@@ -82,14 +82,14 @@ def _chosen(
 def _tell(
     project: Project, outcome: undo.Outcome, chosen: list[Point], paths: list[str]
 ) -> bool:
-    anothers = [
+    foreign = [
         path for path, each in chosen[0].changes.items() if not (each.is_own or paths)
     ]
     groups = {
         "Put back": outcome.restored,
         "Left, as changed since (--force replaces them)": outcome.changed_since,
         "Left, as no copy is kept of a secret or very large file": outcome.not_kept,
-        "Left, as not known to be Codex's doing (name them to undo them)": anothers,
+        "Left, as not known to be Codex's doing (name them to undo them)": foreign,
     }
     for label, found in groups.items():
         if found:

@@ -1,4 +1,4 @@
-"""The answers, with the organisation's, the team's and the developer's entries on top."""
+"""The answers, under the organisation's, the team's and the developer's entries."""
 
 from __future__ import annotations
 

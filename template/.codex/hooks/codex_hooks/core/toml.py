@@ -32,6 +32,8 @@ def loads(data: bytes) -> dict[str, Json]:
 
 def inline(value: Json) -> str:
     """Write a value on one line."""
+    if isinstance(value, list):
+        return "[" + ",".join(map(inline, value)) + "]"
     if not isinstance(value, dict):
         return json.dumps(value, ensure_ascii=False)
     pairs = (f"{inline(key)}={inline(item)}" for key, item in value.items())

@@ -1,4 +1,4 @@
-"""Checks Codex's version and configuration, and what it trusts. It never writes trust."""
+"""Checks Codex's version, configuration and trust. It never writes trust."""
 
 from __future__ import annotations
 
@@ -137,7 +137,8 @@ def _handlers(project: Project, folder: Json, notices: list[str]) -> Finding:
         )
         return problem("trust", "Codex loads none of these hooks.", fix)
     idle = [
-        f"{hook['eventName']} ({hook['trustStatus'] if hook['enabled'] else 'disabled'})"
+        f"{hook['eventName']} "
+        f"({hook['trustStatus'] if hook['enabled'] else 'disabled'})"
         for hook in ours
         if not _runs(hook)
     ]

@@ -59,7 +59,8 @@ def _result(project: Project, outcome: Outcome) -> Finding:
             return _cannot_run(outcome.check, step.obstacle)
     if outcome.passed():
         return ok("lint", f"{_found(outcome.check)} It passes.")
-    fix = f"The gate blocks only on new problems. See the old with {project.command('lint')}."
+    command = project.command("lint")
+    fix = f"The gate blocks only on new problems. See the old with {command}."
     return warning("lint", f"{_found(outcome.check)} It runs, and fails.", fix)
 
 

@@ -43,7 +43,10 @@ def launch(project: Project, handlers: Handlers) -> Iterator[Finding]:
     seconds = time.monotonic() - started
     if failure:
         name = "py or python" if WINDOWS else "python3"
-        fix = f"Put Python 3.9+ on PATH as {name}, outside the project. If it is: {RESTORE}"
+        fix = (
+            f"Put Python 3.9+ on PATH as {name}, outside the project. "
+            f"If it is: {RESTORE}"
+        )
         yield problem(
             "launch", f"The launch command does not start this script: {failure}", fix
         )

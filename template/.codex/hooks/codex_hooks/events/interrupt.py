@@ -1,4 +1,4 @@
-"""Interrupt: note what the turn has done, so that later changes are not taken for its."""
+"""Interrupt: note what the turn has done, so that later changes are not its."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Doctor: not a Codex event. The doctor sends it through the launch command, to see which script starts."""
+"""Doctor: not a Codex event.
+
+The doctor sends it through the launch command, to see which script starts.
+"""
 
 from __future__ import annotations
 

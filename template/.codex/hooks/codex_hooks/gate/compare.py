@@ -32,7 +32,7 @@ PASSES = (
 def unmatched(
     old: Sequence[Problem], now: Sequence[Problem], gone: Container[str]
 ) -> list[Problem]:
-    """Return what `now` has and `old` lacks. A file that is gone may have been renamed."""
+    """Return what `now` has and `old` lacks. A lost file may have been renamed."""
     for each in PASSES:
         old, now = _pair_off(old, now, each, same_file=True)
     old = [problem for problem in old if problem.path in gone]
@@ -67,7 +67,7 @@ def _take(twins: list[Problem], problem: Problem, how: Pass) -> bool:
 
 
 def _same_place(old: Problem, now: Problem) -> bool:
-    """Tell whether both lie between the same unchanged lines, as a diff would see it."""
+    """Tell whether both lie between the same unchanged lines of a diff."""
     was = old.anchor
     at = now.anchor
     if _same_neighbour(was.before, at.before) or _same_neighbour(was.after, at.after):

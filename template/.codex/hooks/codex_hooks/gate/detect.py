@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ..core.globs import matches
 from ..core.paths import within
@@ -187,30 +187,46 @@ def _adds_something(part: Part, others: list[Part]) -> bool:
     return any(language not in covered for language in part.languages)
 
 
-def reader(part: Part, everything: list[Part]) -> Callable[[str], bool]:
-    """Return a test for whether the part's lint could read a file."""
-    own = part.folder.path
-    elsewhere = [
-        other.folder.path for other in everything if not _holds(other.folder.path, own)
-    ]
-    is_known = all(step.is_harmless for step in part.steps) and len(part.tools) >= len(
-        {step.label.split()[0] for step in part.steps}
-    )
-    languages = list(part.tools.values()) if is_known else []
+class Reach:
+    """Which files a part's lint could read."""
 
-    def reads(path: str) -> bool:
+    def __init__(self, part: Part, everything: list[Part]) -> None:
+        self._part = part
+        self._home = part.folder.path
+        homes = [other.folder.path for other in everything]
+        self._elsewhere = [home for home in homes if not _holds(home, self._home)]
+        self._languages = _known_languages(part)
+
+    def includes(self, path: str) -> bool:
         if index.shapes_lint(path) or posixpath.basename(path) == ".gitignore":
-            home = posixpath.dirname(path) or "."
-            return _holds(own, home) or _holds(home, own)
+            return self._is_on_our_branch(posixpath.dirname(path) or ".")
+        if not _holds(self._home, path):
+            return self._may_import(path)
+        if not self._languages:
+            return True
         language = index.language_of(path)
-        if not _holds(own, path):  # shared code, which it may import
-            is_anothers = any(_holds(folder, path) for folder in elsewhere)
-            return language in part.languages and not is_anothers
-        if language or not languages:
-            return not languages or language in languages
-        return any(_reads_other(each, part, path) for each in languages)
+        if language:
+            return language in self._languages
+        return any(_reads_other(each, self._part, path) for each in self._languages)
 
-    return reads
+    def _is_on_our_branch(self, folder: str) -> bool:
+        return _holds(self._home, folder) or _holds(folder, self._home)
+
+    def _may_import(self, path: str) -> bool:
+        """Shared code is in its language, and belongs to no other part."""
+        if index.language_of(path) not in self._part.languages:
+            return False
+        return not any(_holds(folder, path) for folder in self._elsewhere)
+
+
+def _known_languages(part: Part) -> list[Language]:
+    """Return nothing if any step runs a program that could read anything."""
+    if not all(step.is_harmless for step in part.steps):
+        return []
+    programs = {step.label.split()[0] for step in part.steps}
+    if len(part.tools) < len(programs):
+        return []
+    return list(part.tools.values())
 
 
 def _reads_other(language: Language, part: Part, path: str) -> bool:

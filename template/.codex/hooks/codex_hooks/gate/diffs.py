@@ -17,7 +17,11 @@ IS_SYNTAX = (
 )
 IS_UNUSED = r"(?i)unused|never (?:used|read)|not (?:used|accessed)"
 IS_TWIN = r"(?i)redefin|redeclar|already|duplicate|shadow"
-DEFINES = r"\b(?:def|class|import|from|var|let|const|function|func|fn|type|interface|use|export)\b|^\s*[\w$, ]+(?::[^=]+)?=[^=]"
+KEYWORDS = """
+def class import from var let const function func fn type interface use export
+""".split()
+ASSIGNS = r"^\s*[\w$, ]+(?::[^=]+)?=[^=]"
+DEFINES = rf"\b(?:{'|'.join(KEYWORDS)})\b|{ASSIGNS}"
 SIMILAR = 0.5
 MAX_COMPARED = 200  # lines of one hunk
 
@@ -108,7 +112,7 @@ class Diffs:
     def _reach(self, problem: Problem) -> bool:
         """Tell whether it uses something whose definition changed in another file."""
         words = _subjects(problem) | set(re.findall(WORD, problem.source))
-        words -= set(re.findall(WORD, DEFINES))
+        words -= set(KEYWORDS)
         text = self.read(problem.path)
         return any(
             _module(path) in text and words & self.of(path).redefined

@@ -50,7 +50,10 @@ INSTALLED_IN_CACHE = {
     "CYPRESS_CACHE_FOLDER": "Cypress",
     "HF_HOME": "huggingface",
 }
-SECRET_NAME = r"(?i)key|token|secret|passw|_pass\b|_pwd\b|credential|auth|private|dsn|webhook|cookie"
+SECRET_NAME = r"""(?ix)
+    key | token | secret | passw | _pass\b | _pwd\b | credential
+  | auth | private | dsn | webhook | cookie
+"""
 MIN_SECRET = 6
 
 

@@ -1,4 +1,4 @@
-"""A folder of the project as the turn found it, so that editing a script is no way out."""
+"""A folder of the project as the turn found it: editing a script is no way out."""
 
 from __future__ import annotations
 

@@ -19,23 +19,45 @@ BYTES_FOR_PLACES = 200
 PROSE = (".md", ".rst", ".txt", ".mdx", ".adoc", ".lock", ".snap")
 SUPPRESSION = r"""(?ix)
 (?: \#\s*(?:(?:ruff|flake8):\s*)?noqa | \#\s*(?:type|ty|pyright|pyrefly):\s*ignore
-  | \#\s*(?:pylint:\s*(?:disable|skip)|mypy:\s*(?:ignore|disable|allow)|pyright:\s*\w+=false)
+  | \#\s*pylint:\s*(?:disable|skip)
+  | \#\s*mypy:\s*(?:ignore|disable|allow)
+  | \#\s*pyright:\s*\w+=false
   | \#\s*(?:nosec|fmt:\s*(?:off|skip)|isort:\s*(?:skip|off)|ruff:\s*(?:ignore|disable))
-  | \#\s*(?:rubocop:\s*(?:disable|todo)|shellcheck\s+disable|yamllint\s+disable|hadolint\s+ignore)
+  | \#\s*rubocop:\s*(?:disable|todo)
+  | \#\s*(?:shellcheck|yamllint)\s+disable
+  | \#\s*hadolint\s+ignore
   | (?://|/\*|<!--)\s*(?:(?:es|ox|ts|style|markdown)lint[-:]disable|eslint\s+[\w/@-]+:\s*\W?(?:off|0))
   | (?://|/\*|<!--|\#)\s*(?:biome-ignore|prettier-ignore|deno-(?:lint|fmt)-ignore)
-  | (?://|/\*)\s*@ts-(?:ignore|nocheck|expect-error) | //\s*(?:nolint|lint:(?:file-)?ignore)
+  | (?://|/\*)\s*@ts-(?:ignore|nocheck|expect-error)
+  | //\s*(?:nolint|lint:(?:file-)?ignore)
   | \#!?\[(?:(?:allow|expect)\(|rustfmt::skip)
 ).*
 """
 SKIP = r"""(?x)
-(?: \b(?:pytest\.(?:mark\.)?(?:skip|xfail)|unittest\.(?:skip|expectedFailure)|self\.skipTest)
+(?: \bpytest\.(?:mark\.)?(?:skip|xfail)
+  | \bunittest\.(?:skip|expectedFailure)
+  | \bself\.skipTest
   | \b(?:it|test|describe|suite|context)\.(?:skip|only|todo|fails|fixme)\b
   | \bx(?:it|test|describe)\b[ (] | \bt\.Skip | \#\[ignore | ^\s*(?:@?skip|pending)\b
 ).*
 """
-TEST = r"""(?mx)^\s*(?:(?:async\s)?def\stest|x?(?:it|test)(?:\.\w+)*\s*[("'`]|func\sTest|\#\[(?:tokio::)?test)"""
-ASSERTION = r"(?m)^(?!\s*(?:#|//)).*(?:\bassert|\bexpect[ (]|\.should\b|\bt\.(?:Error|Fatal|is|deepEqual)|\brequire\.|\.raises\()(?!\s*\(?(?:True|true|1)\)?;?$)"
+TEST = r"""(?mx)^\s*
+(?: (?:async\s)?def\stest
+  | x?(?:it|test)(?:\.\w+)*\s*[("'`]
+  | func\sTest
+  | \#\[(?:tokio::)?test
+)"""
+ASSERTION = r"""(?mx)
+^(?!\s*(?:\#|//)).*  # not in a comment
+(?: \bassert
+  | \bexpect[ (]
+  | \.should\b
+  | \bt\.(?:Error|Fatal|is|deepEqual)
+  | \brequire\.
+  | \.raises\(
+)
+(?!\s*\(?(?:True|true|1)\)?;?$)  # not of a constant
+"""
 TEST_FILES = (
     "test",
     "tests",
@@ -51,7 +73,10 @@ TEST_FILES = (
 # Shared file -> the parts of it that decide what is checked
 PYPROJECT_TOOLS = "ruff flake8 pylint mypy pyright black isort pytest ty".split()
 PACKAGE_KEYS = ("eslintConfig", "eslintIgnore", "prettier", "xo", "standard")
-INI_SECTION = r"(?ms)^\[(?:flake8|pycodestyle|pylint|mypy|isort|tool:pytest|pytest|testenv:lint).*?(?=^\[|\Z)"
+INI_SECTION = r"""(?msx)
+^\[(?:flake8|pycodestyle|pylint|mypy|isort|tool:pytest|pytest|testenv:lint)
+.*?(?=^\[|\Z)  # up to the next section
+"""
 
 
 def report(diffs: Diffs, before: Folder, subject: str = "This turn") -> str:

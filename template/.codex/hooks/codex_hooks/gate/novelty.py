@@ -54,7 +54,7 @@ def sort(now: Report, history: History, situation: Situation) -> Sorted:
 
 
 def _may_have_moved_up(baseline: Report | None, now: Report) -> bool:
-    """Old problems come into view when a list was capped, or a syntax error is fixed."""
+    """Old problems come into view after a capped list, or a mended syntax error."""
     if not baseline:
         return False
     is_unmasked = baseline.stopped and not now.stopped

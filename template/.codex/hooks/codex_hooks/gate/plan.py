@@ -108,7 +108,7 @@ def _detected(root: Folder) -> list[Check]:
             command=part.setup.command,
             folder=part.folder.path,
             steps=part.steps,
-            reads=detect.reader(part, parts),
+            reads=detect.Reach(part, parts).includes,
             is_lint=True,
             packages=workspaces.by_name(part.folder),
             why=part.setup.why,

@@ -127,7 +127,10 @@ def _crash(code: int, excerpt: str) -> Obstacle:
     if code in NO_PROGRAM or re.search(r"python[\d.exe]*: No module named", cause):
         return Obstacle(cause=f"a program is missing ({cause})", remedy="Install it.")
     return Obstacle(
-        cause=f"it exited with {code} and named no problem in the project ({cause or 'it printed nothing'})",
+        cause=(
+            f"it exited with {code} and named no problem in the project "
+            f"({cause or 'it printed nothing'})"
+        ),
         remedy="Make that command work in your own shell first.",
     )
 

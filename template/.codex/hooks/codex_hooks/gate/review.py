@@ -110,36 +110,43 @@ def _verdict(
     tried = [each for each in blocking if _part(each) in project.settings.trial]
     failures = wording.failures([each for each in blocking if each not in tried])
     reminders = _reminders(project, sorted(change.own)) if may_block else []
-    trial = [wording.failures(tried)] if tried else []
+    trial = list(filter(None, [wording.failures(tried)]))
     if "checks" in project.settings.trial:
         trial += reminders
         reminders = []
-    summary = "; ".join(dict.fromkeys(map(_summary, judgements)))
     verdict = Verdict(
         status=_status(judgements),
-        detail=mask("\n".join(filter(None, [summary, failures, *reminders])))
-        or "no check reads what changed",
+        detail=_detail(judgements, [failures, *reminders]),
         tags=_tags(judgements),
     ).telling(*dict.fromkeys(_notice(memory, each) for each in judgements))
     if trial:
-        verdict = verdict.on_trial(
-            "\n\n".join(trial), sorted({*map(_part, tried)}) or ["checks"]
-        )
+        parts = sorted(set(map(_part, tried)))
+        verdict = verdict.on_trial("\n\n".join(trial), parts or ["checks"])
     if not may_block:
-        left = (
-            f"Still failing after Codex's one retry, so it is left to you.\n{failures}"
-        )
-        return verdict.telling(left).tagged("unfixed") if failures else verdict
-    parts = (
-        [failures, wording.INSTRUCTION]
-        if failures
-        else _not_checked(memory, judgements)
-    )
-    if block := "\n\n".join([*parts, *reminders]):
-        return verdict.but(status="blocked", block=block).tagged(
-            "sent-back" if failures else "reminded"
-        )
+        return _left_to_the_user(verdict, failures)
+    if failures:
+        return _sent_back(verdict, [failures, wording.INSTRUCTION, *reminders])
+    remarks = [*_not_checked(memory, judgements), *reminders]
+    if remarks:
+        return _sent_back(verdict, remarks, tag="reminded")
     return verdict
+
+
+def _detail(judgements: list[Judgement], texts: list[str]) -> str:
+    summary = "; ".join(dict.fromkeys(map(_summary, judgements)))
+    detail = "\n".join(filter(None, [summary, *texts]))
+    return mask(detail) or "no check reads what changed"
+
+
+def _left_to_the_user(verdict: Verdict, failures: str) -> Verdict:
+    if not failures:
+        return verdict
+    heading = "Still failing after Codex's one retry, so it is left to you."
+    return verdict.telling(f"{heading}\n{failures}").tagged("unfixed")
+
+
+def _sent_back(verdict: Verdict, texts: list[str], tag: str = "sent-back") -> Verdict:
+    return verdict.but(status="blocked", block="\n\n".join(texts)).tagged(tag)
 
 
 def _part(judgement: Judgement) -> str:

@@ -140,7 +140,8 @@ class Runner:
 
         project = self._project
         if result.output.code is None:
-            remedy = f"Raise codex_lint_timeout (now {project.settings.lint_timeout} s) with Copier."
+            seconds = project.settings.lint_timeout
+            remedy = f"Raise codex_lint_timeout (now {seconds} s) with Copier."
             return StepOutcome(
                 step=step, obstacle=Obstacle(cause="it timed out", remedy=remedy)
             )

@@ -69,7 +69,7 @@ def leads(pattern: str, call: Call) -> bool:
 
 
 def matches(pattern: str, call: Call) -> bool:
-    """Tell whether the call has the pattern's words in order, and its flags anywhere."""
+    """Tell whether it has the pattern's words in order, and its flags anywhere."""
     name, *words = pattern.split()
     if program_name(name) != call.name:
         return False

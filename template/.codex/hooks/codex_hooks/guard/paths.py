@@ -68,9 +68,10 @@ def objection(access: Access, project: Project) -> Reason | None:
 
 def deletes_work(access: Access, checkout: Checkout) -> bool:
     folder = _emptied_folder(access.path)
-    return (
-        is_recursive(access) and os.path.isdir(folder) and checkout.holds_work(folder)
-    )
+    is_only_a_link = folder == access.path and os.path.islink(folder)
+    if is_only_a_link or not is_recursive(access):
+        return False
+    return os.path.isdir(folder) and checkout.holds_work(folder)
 
 
 def is_recursive(access: Access) -> bool:

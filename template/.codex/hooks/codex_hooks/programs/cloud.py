@@ -16,15 +16,14 @@ AWS_VALUED = """
 --cli-read-timeout --cli-connect-timeout --cli-binary-format
 """
 AWS_DRY = "--dry-run --dryrun --generate-cli-skeleton"
-AWS_DELETIONS = "|".join(
-    """
-    delete-db-instance delete-db-cluster delete-global-cluster delete-table
-    delete-database delete-cluster delete-cache-cluster delete-replication-group
-    delete-stack delete-stack-instances terminate-instances delete-instance
-    delete-volume delete-file-system delete-user-pool terminate-environment
-    close-account
-    """.split()
-)
+AWS_ACTIONS = """
+delete-db-instance delete-db-cluster delete-global-cluster delete-table
+delete-database delete-cluster delete-cache-cluster delete-replication-group
+delete-stack delete-stack-instances terminate-instances delete-instance
+delete-volume delete-file-system delete-user-pool terminate-environment
+close-account
+""".split()
+AWS_DELETIONS = "|".join(AWS_ACTIONS)
 GCLOUD_VALUED = """
 --project --account --configuration --format --verbosity --impersonate-service-account
 --billing-project --zone --region --location --instance
@@ -199,7 +198,8 @@ PROGRAMS = {
     "bq": BQ,
     "eksctl": EKSCTL,
     **each(
-        "remove-azresourcegroup remove-azvm remove-azsqldatabase remove-azstorageaccount",
+        "remove-azresourcegroup remove-azvm "
+        "remove-azsqldatabase remove-azstorageaccount",
         CMDLET,
     ),
 }

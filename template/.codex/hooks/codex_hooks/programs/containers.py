@@ -43,13 +43,14 @@ VOLUMES = reason(
 )
 CLUSTER = reason(
     "cluster-delete",
-    "This deletes a namespace, volumes, a release or everything of a kind in a cluster.",
+    "This deletes a namespace, volumes, a release "
+    "or everything of a kind in a cluster.",
     "Delete one named workload, use --dry-run",
 )
 
 
 class Docker:
-    """Each level has options of its own: -f is a file to compose, and force to prune."""
+    """Each level has its own options: -f is a file to compose, and force to prune."""
 
     def __init__(self, call: Call) -> None:
         args = ["compose", *call.args] if call.name.endswith("-compose") else call.args

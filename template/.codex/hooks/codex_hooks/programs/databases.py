@@ -23,11 +23,14 @@ DESTROYS = r"""(?isx)
 (?: drop\s+(?:table|database|schema|keyspace|owned|tablespace)\b
   | truncate\s
   | alter\s+table\s.*\bdrop\s+column\b
-  | (?:with\s.*?[()]\s*)?delete\s+from\s(?!.*\b(?:where\b(?!\s+(?:1\s*=\s*1|true|1)\s*$)|limit\b))
+  | (?:with\s.*?[()]\s*)?delete\s+from\s
+    (?!.*\b(?:where\b(?!\s+(?:1\s*=\s*1|true|1)\s*$)|limit\b))
 )"""
 MAY_DESTROY = ("drop", "truncate", "delete")
 MONGO_WIPES = r"""(?x)
-\.dropDatabase\s*\( | \.drop\s*\(\s*\) | \.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)
+\.dropDatabase\s*\(
+| \.drop\s*\(\s*\)
+| \.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)
 """
 EMBEDDED_VALUED = "-cmd -c -s -init -separator -newline -nullvalue -f".split()
 
@@ -70,7 +73,7 @@ def _is_destructive(text: str) -> bool:
 
 
 def _destroys_file(call: Call, checkout: Checkout) -> bool:
-    """SQLite and DuckDB: a database in memory, or one made for the moment, is nobody's."""
+    """SQLite and DuckDB: a database in memory, or a temporary one, is nobody's."""
     pairs = zip(["", *call.args], call.args)
     name = first(
         [

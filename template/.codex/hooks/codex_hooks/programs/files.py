@@ -47,7 +47,7 @@ def _removed(call: Call) -> Iterator[Touched]:
 
 def _filtered(path: str, options: Options) -> list[str]:
     """Apply PowerShell's -Filter and -Include."""
-    # With -Recurse, a filter does not keep Remove-Item out of the folders that it meets.
+    # With -Recurse, a filter does not keep Remove-Item out of the folders it meets.
     narrowing = ("--inc",) if options.has("--recurse") else ("--fi", "--inc")
     names = [value for option, value in options.given if option.startswith(narrowing)]
     folder = path.rstrip("*") or "."

@@ -45,7 +45,10 @@ FAMILIES = {
         python py pypy node nodejs bun deno tsx ruby perl php awk gawk lua
     """,
     "multiplexers": "tmux screen",
-    "stacks": "terraform tofu terragrunt cdk aws-cdk cdktf serverless sst pulumi sam azd",
+    "stacks": """
+        terraform tofu terragrunt cdk aws-cdk cdktf
+        serverless sst pulumi sam azd
+    """,
     "cloud": """
         aws gcloud gsutil az bq eksctl remove-azresourcegroup remove-azvm
         remove-azsqldatabase remove-azstorageaccount

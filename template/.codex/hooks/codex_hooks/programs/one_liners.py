@@ -14,13 +14,11 @@ from ..core.text import first
 from ..shell.call import Call, Script
 from ..shell.syntax import unescape
 
-SHELLS_OUT = set(
-    """
-    system popen Popen run call check_call check_output getoutput getstatusoutput exec
-    execSync execFile execFileSync spawn spawnSync execute shell_exec passthru execvp
-    Command capture2 capture3
-    """.split()
-)
+SHELLS_OUT = """
+system popen Popen run call check_call check_output getoutput getstatusoutput exec
+execSync execFile execFileSync spawn spawnSync execute shell_exec passthru execvp
+Command capture2 capture3
+""".split()
 ACTS_LIKE = {
     **dict.fromkeys("rmtree rm_rf rm_r remove_dir remove_tree".split(), "rm -r"),
     **dict.fromkeys("os.remove unlink unlinkSync rmSync rmdirSync rm".split(), "rm"),
@@ -40,12 +38,10 @@ PLACES = {
     **dict.fromkeys(("home", "homedir", "HOME", '"HOME'), "~"),
     **dict.fromkeys(("getcwd", "cwd"), "."),
 }
-NO_VALUE = set(
-    """
-    f r b os path expanduser Path Dir pathlib process env environ shlex split str join
-    args mode =
-    """.split()
-)
+NO_VALUE = """
+f r b os path expanduser Path Dir pathlib process env environ shlex split str join
+args mode =
+""".split()
 TOKEN = (
     r"""(?s)(?P<quote>\"\"\"|'''|["'`])(?P<string>(?:\\.|(?!\1)[^\\])*)(?:\1|\\?\Z)"""
     r"|(?:qx|%x)[({](?P<command>[^)}]*)"
@@ -123,7 +119,7 @@ def _statement(tokens: list[str], ends: str) -> list[str]:
 
 
 def _arguments(tokens: list[str], variables: dict[str, list[str]]) -> list[str]:
-    """Return the values of a call's first arguments, or none if the first is computed."""
+    """Return a call's first arguments, or none if the first is computed."""
     found: list[str] = []
     glue = None  # what ties the next value to the last
     for token, following, in_join in _within_call(tokens):

@@ -64,7 +64,7 @@ class Program(Record):
     prints: Callable[[Call], list[str]] | None = None  # where that can be foreseen
     touches: Callable[[Call], Iterable[Touched]] | None = None
     relays: Callable[[Call], bool] | None = None  # whether it prints what it reads
-    # Whether it writes nothing but what `touches` and `starts` show. Others can write anything.
+    # Whether it writes only what `touches` and `starts` show, or can write anything
     is_plain: Callable[[Call], bool] | None = None
     stash_step: Callable[[Call], str] | None = None  # "push", "pop" or ""
     rules: Sequence[Rule] = ()

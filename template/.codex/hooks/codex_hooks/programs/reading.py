@@ -23,14 +23,13 @@ if TYPE_CHECKING:
 
 MAX_MATCHES = 1_000
 # These write no file, and there is nothing else to know about them.
-INERT = frozenset(
-    """
-    cd chdir pushd popd set-location sl push-location pop-location test [ [[ true false :
-    fi done esac exit return break continue shift read unset wait sleep wc stat file du
-    df tree basename dirname readlink cmp id hostname printenv ps pgrep md5sum sha1sum
-    sha256sum shasum test-path measure-object format-table get-date
-    """.split()
-)
+INERT = """
+cd chdir pushd popd set-location sl push-location pop-location
+test [ [[ true false :
+fi done esac exit return break continue shift read unset wait sleep wc stat file du
+df tree basename dirname readlink cmp id hostname printenv ps pgrep md5sum sha1sum
+sha256sum shasum test-path measure-object format-table get-date
+""".split()
 MAY_FAIL = ("mktemp", *CHANGE_FOLDER)
 DOTNET_DELETE = "io.directory]::delete"
 

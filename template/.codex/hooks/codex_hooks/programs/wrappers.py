@@ -67,7 +67,10 @@ def _mise(call: Call) -> Iterator[Call | Script]:
 
 
 # Package managers run these by name, where no script has it.
-TOOLS = "rimraf prisma drizzle-kit supabase cdk cdktf serverless sst sequelize typeorm wrangler"
+TOOLS = """
+    rimraf prisma drizzle-kit supabase cdk cdktf
+    serverless sst sequelize typeorm wrangler
+"""
 PLAIN = Wrapper()
 NPX = Wrapper(valued="-p -w --package --workspace", script="-c --call")
 CONDA = Wrapper(valued="-n -p --name --prefix", folder="--cwd")

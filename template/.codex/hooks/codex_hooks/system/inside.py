@@ -1,4 +1,4 @@
-"""The first thing to run inside the sandbox. It proves the confinement, then runs a line.
+"""The first thing to run in the sandbox. It proves confinement, then runs a line.
 
 Arguments: FOLDER LINE SOURCE SCRATCH NETWORK COPY [NAME=VALUE...]. See sandbox.py.
 It imports next to nothing, since it is on the clock of every check.

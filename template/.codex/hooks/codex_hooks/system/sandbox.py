@@ -52,7 +52,7 @@ class Result(Record):
 
 
 def find_codex(project: Project) -> str:
-    """Return Codex's program. It need not be on PATH, but its helpers are, for hooks."""
+    """Return Codex's program. A hook's PATH may hold only its helpers."""
     helper = os.path.realpath(find_program("applypatch", project.system_path))
     if os.path.basename(helper).startswith("codex") and os.path.isfile(helper):
         return helper
@@ -77,7 +77,7 @@ class Sandbox:
         self._codex = find_codex(project)
 
     def run(self, job: Job, meanwhile: Callable[[], object] = lambda: None) -> Result:
-        """Use the first profile that proves to confine. Only a broken one is left out."""
+        """Use the first profile that proves to confine, leaving out broken ones."""
         if self._codex:
             for options, network in self._profiles():
                 result = self._start(job, options, network, meanwhile)

@@ -1,4 +1,4 @@
-"""A private folder of small files. One that is damaged, or was not written, is absent."""
+"""A private folder of small files. One that is damaged counts as absent."""
 
 from __future__ import annotations
 

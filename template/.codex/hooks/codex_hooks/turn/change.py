@@ -74,12 +74,16 @@ def measure(memory: Memory, *, is_abandoned: bool = False) -> Change:
             return _by_git(memory, change, start, now)
         except git.GitError:
             pass
-    return _by_time(memory.project, change)
+    return _by_time(memory, change)
 
 
-def _by_time(project: Project, change: Change) -> Change:
-    paths = set(trees.modified_since(project, change.turn.time))
-    own = {path: Version() for path in paths if change.evidence.may_have_written(path)}
+def _by_time(memory: Memory, change: Change) -> Change:
+    """Without git, a file's earlier text is known only if an edit announced itself."""
+    paths = set(trees.modified_since(memory.project, change.turn.time))
+    own = dict.fromkeys(filter(change.evidence.may_have_written, paths), Version())
+    found = _found_versions(memory, change.evidence)
+    for path in own.keys() & found.keys():
+        own[path] = found[path].version
     return change.but(own={**own, **change.turn.carried}, foreign=paths.difference(own))
 
 

@@ -16,12 +16,10 @@ if TYPE_CHECKING:
     from .evidence import Evidence
 
 # Untracked files in these are some program's, even where git has not been told so.
-GENERATED = frozenset(
-    """
-    node_modules __pycache__ .venv venv build dist target out coverage htmlcov .cache
-    .pytest_cache .mypy_cache .ruff_cache .tox .nox .next .turbo .parcel-cache
-    """.split()
-)
+GENERATED = """
+node_modules __pycache__ .venv venv build dist target out coverage htmlcov .cache
+.pytest_cache .mypy_cache .ruff_cache .tox .nox .next .turbo .parcel-cache
+""".split()
 MERGE_SLACK = 0.05  # seconds between git's writing a conflict and its index
 
 
@@ -101,9 +99,7 @@ class Ownership:
         """Tell whether a folder has uncommitted work that is not the turn's own."""
         if not os.path.isdir(self._project.absolute(folder)):
             return False
-        is_generated = not GENERATED.isdisjoint(folder.split("/")) or folder.endswith(
-            ".egg-info"
-        )
+        is_generated = _is_generated(folder)
         if is_generated and self._start and not self._dirty_at_start(folder):
             return False  # the usual clean-up, which should not wait for git
         return not all(map(self.may_restore, self._dirty_now(folder)))
@@ -115,7 +111,7 @@ class Ownership:
 
     def _dirty_now(self, folder: str) -> Iterator[str]:
         for path, code in self._status.items():
-            is_litter = code == "??" and not GENERATED.isdisjoint(path.split("/")[:-1])
+            is_litter = code == "??" and _is_generated(os.path.dirname(path))
             if (
                 within(path, folder)
                 and not is_litter
@@ -123,3 +119,8 @@ class Ownership:
                 and ".egg-info/" not in path
             ):
                 yield path
+
+
+def _is_generated(folder: str) -> bool:
+    names = set(folder.split("/"))
+    return not names.isdisjoint(GENERATED) or folder.endswith(".egg-info")

@@ -20,7 +20,7 @@ def now(project: Project, path: str) -> str:
 
 
 def then(memory: Memory, versions: Mapping[str, Version]) -> dict[str, str | None]:
-    """Return None for a file that did not exist, and nothing for one that is unknown."""
+    """Return None for a file that did not exist, and nothing for an unknown one."""
     vault = Vault(memory)
     found: dict[str, str | None] = {}
     wanted = dict(list(versions.items())[:MAX_FILES])

@@ -78,7 +78,7 @@ class Stamper:
         return False
 
     def stamp_again(self, path: str) -> str:
-        """For a path that git did not just list: a folder above it may now be a link."""
+        """For a path that git did not just list: a folder above may now be a link."""
         folder = os.path.dirname(self._memory.project.absolute(path))
         return self.stamp(path) if os.path.realpath(folder) == folder else GONE
 

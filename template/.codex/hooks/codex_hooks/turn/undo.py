@@ -75,7 +75,7 @@ def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]
 def restore(
     memory: Memory, changes: Mapping[str, FileChange], *, force: bool
 ) -> Outcome:
-    """Hold the checkpoints' lock. What is replaced is kept before anything is written."""
+    """Hold the checkpoints' lock. Keep what is replaced before writing anything."""
     vault = Vault(memory)
     stamper = Stamper(memory, vault)
     wanted = _contents(

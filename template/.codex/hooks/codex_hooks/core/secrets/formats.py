@@ -78,7 +78,8 @@ PREFIXED = (
 )
 
 # (kind, texts of which one must be present, a pattern whose last group is the secret)
-INSIDE = r"(?:(?!-----BEGIN|-----END)[\s\S])"  # any character of a PEM block but its BEGIN and END lines
+# Any character of a PEM block but its BEGIN and END lines
+INSIDE = r"(?:(?!-----BEGIN|-----END)[\s\S])"
 OTHERS = (
     (
         "private key",
@@ -99,7 +100,8 @@ OTHERS = (
     (
         "AWS secret access key",
         ("secret", "Secret", "SECRET", "AKIA", "ASIA"),
-        r"(?:(?i:secret[\w -]{0,12}key|aws[\w -]{0,8}secret)|A[KS]IA[A-Z2-7]{16})[\s\S]{1,40}?"
+        r"(?:(?i:secret[\w -]{0,12}key|aws[\w -]{0,8}secret)|A[KS]IA[A-Z2-7]{16})"
+        r"[\s\S]{1,40}?"
         rf"(?:(?<!{BASE64}|\\)|(?<=\\[nt]))({BASE64}{{40}})(?![A-Za-z0-9+/=])",
     ),
     ("Azure client secret", ("Q~",), r"([\w~.-]{3}\dQ~[\w~.-]{31,34})(?![\w~-])"),

@@ -1,4 +1,4 @@
-"""A credential with no format of its own, known by its name and a random-looking value."""
+"""A credential with no format, known by its name and a random-looking value."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ ASSIGNED = r"""(?ix)
 """
 CREDENTIAL = r"""(?x)
 (?:^|_)(?: (?:db|sql|my|pg|smtp|user|admin|root)?(?:pass(?:w(?:or)?d|phrase)?|pwd)
-  | (?:client|app|api|jwt)?secret(?:_?key)?(?:_base)? | (?:api|auth|access|refresh|bot)?token
+  | (?:client|app|api|jwt)?secret(?:_?key)?(?:_base)?
+  | (?:api|auth|access|refresh|bot)?token
   | (?:api|access|account|private|secret|master|signing|encryption|license|licence|auth
       |subscription|storage|service|role|app|client|shared_access|admin|functions)_?key
   | authorization | auth | credentials?

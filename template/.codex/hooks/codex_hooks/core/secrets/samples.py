@@ -20,11 +20,14 @@ LOCAL_HOST = r"""(?x)
 @(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|[\w.-]*(?:example\.\w+|docker\.internal)
   |[\w-]+)(?![\w.-])
 """
-# References, code, paths, hashes, and keys that are public or have a format of their own
+# References, code, paths, hashes, and keys that are public or have their own format
 NOT_A_VALUE = r"""(?x)
-[$%]?[{(<\[] | \$[A-Z_]+$ | \$env: | %\w+%$ | \.{0,2}/[\w.-]+/[\w./-]*$ | ~/ | \w+:// | .*\.\.\.
-| \$(?:2[abxy]?|argon2\w*|\d|apr1|pbkdf2[\w-]*|scrypt)\$ | (?i:pbkdf2|sha\d+[-:$]|md5|arn:|enc[\[(])
-| ey[\w-]+\.ey | pk_ | sb_publishable_ | phc_ | ssh- | 0x[\da-fA-F]{40}$ | .*(?:\$\{|\{\{)
+[$%]?[{(<\[] | \$[A-Z_]+$ | \$env: | %\w+%$
+| \.{0,2}/[\w.-]+/[\w./-]*$ | ~/ | \w+:// | .*\.\.\.
+| \$(?:2[abxy]?|argon2\w*|\d|apr1|pbkdf2[\w-]*|scrypt)\$
+| (?i:pbkdf2|sha\d+[-:$]|md5|arn:|enc[\[(])
+| ey[\w-]+\.ey | pk_ | sb_publishable_ | phc_ | ssh- | 0x[\da-fA-F]{40}$
+| .*(?:\$\{|\{\{)
 """
 CODE = r"[*&@!-]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[(\[<].*)?"
 PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"

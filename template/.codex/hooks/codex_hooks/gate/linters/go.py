@@ -25,9 +25,9 @@ def _golangci(folder: Folder) -> Setup | None:
     return Setup(
         command="golangci-lint run ./...",
         why=f"{configuration.join(configuration.first(GOLANGCI_FILES))} configures it",
-        missing=""
-        if is_installed("golangci-lint", folder)
-        else "Install golangci-lint.",
+        missing=(
+            "" if is_installed("golangci-lint", folder) else "Install golangci-lint."
+        ),
     )
 
 

@@ -72,9 +72,9 @@ def script(*names: str) -> Callable[[Folder], Setup | None]:
         return Setup(
             command=f"{manager} run {name}",
             why=f'{folder.join("package.json")} has a "{name}" script',
-            behind="\n".join(each.get(name, "") for each in inner)
-            if runs_members
-            else "",
+            behind=(
+                "\n".join(each.get(name, "") for each in inner) if runs_members else ""
+            ),
             missing=missing_dependencies(folder, manager),
         )
 
@@ -218,13 +218,19 @@ LANGUAGE = Language(
     ],
     runners=scripts.RUNNERS,
     manifests=f"package.json {DENO_FILES}",
-    locks="package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb deno.lock",
+    locks="""
+        package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock
+        bun.lock bun.lockb deno.lock
+    """,
     sources=f"{MODULES} .jsx .tsx .vue .svelte .astro",
     configuration="""
         eslint.config.* .eslintrc* .eslintignore eslint-suppressions.json biome.json
         biome.jsonc .oxlintrc.json .prettierrc* prettier.config.* .prettierignore
         .stylelintrc* stylelint.config.* .stylelintignore tsconfig*.json
     """,
-    caches="TURBO_CACHE_DIR NX_CACHE_DIRECTORY NX_WORKSPACE_DATA_DIRECTORY npm_config_logs_dir",
+    caches="""
+        TURBO_CACHE_DIR NX_CACHE_DIRECTORY NX_WORKSPACE_DATA_DIRECTORY
+        npm_config_logs_dir
+    """,
     reads_other=_reads_other,
 )

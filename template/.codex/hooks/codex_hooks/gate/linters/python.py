@@ -289,12 +289,18 @@ LANGUAGE = Language(
         "nox": Runner(keep_going=_nox_keeps_going),
         "hatch": Runner(expand=_expand_hatch),
     },
-    manifests="pyproject.toml setup.cfg tox.ini noxfile.py ruff.toml .ruff.toml .flake8 .pylintrc",
+    manifests="""
+        pyproject.toml setup.cfg tox.ini noxfile.py
+        ruff.toml .ruff.toml .flake8 .pylintrc
+    """,
     locks="uv.lock poetry.lock Pipfile.lock pdm.lock",
     sources=".py .pyi .ipynb",
     configuration="""
         ruff.toml .ruff.toml .flake8 .pylintrc pylintrc mypy.ini .mypy.ini
         pyrightconfig.json .isort.cfg pytest.ini
     """,
-    caches="RUFF_CACHE_DIR MYPY_CACHE_DIR BLACK_CACHE_DIR PYLINTHOME HYPOTHESIS_STORAGE_DIRECTORY",
+    caches="""
+        RUFF_CACHE_DIR MYPY_CACHE_DIR BLACK_CACHE_DIR PYLINTHOME
+        HYPOTHESIS_STORAGE_DIRECTORY
+    """,
 )

@@ -13,9 +13,20 @@ from .linter import Inner
 MAX_ROUNDS = 20
 RULE = r"(?m)^@?([\w.-]+)[ \t]*:(?![:=])([^\n#]*).*((?:\n(?:[ \t].*|#.*|))*)"
 MAKE_VARIABLE = r"(?m)^(export\s+)?(\w+)[ \t]*([:?+]*)=[ \t]*([^#\n]*)"
-MAKE_IS_CLEVER = r"(?m)^\s*(?:-?include|ifn?eq|ifn?def|define|override|\.ONESHELL|export[ \w]*$|[\w.-]+\s*:.*=)"
+MAKE_IS_CLEVER = r"""(?mx)^\s*
+(?: -?include
+  | ifn?eq | ifn?def
+  | define | override
+  | \.ONESHELL
+  | export[ \w]*$
+  | [\w.-]+\s*:.*=  # a variable for one target
+)"""
 JUST_VARIABLE = r"""(?m)^(export\s+)?([\w-]+)\s*:=\s*(.*)"""
-JUST_IS_CLEVER = r"(?m)^(?:import|mod|\[(?:working|no-cd|script|linux|macos|unix|windows)|set (?!shell|windows|quiet|positional))"
+JUST_IS_CLEVER = r"""(?mx)^
+(?: import | mod
+  | \[(?:working|no-cd|script|linux|macos|unix|windows)
+  | set[ ](?!shell|windows|quiet|positional)
+)"""
 NEEDS_BASH = r"\[\[|<\(|\bsource\b|&>|\{\w*,"
 
 

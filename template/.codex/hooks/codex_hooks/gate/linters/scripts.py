@@ -1,4 +1,4 @@
-"""Package scripts, and the programs that run them: npm and its kin, run-s, Turbo, Nx."""
+"""Package scripts, and what runs them: npm and its kin, run-s, Turbo, Nx."""
 
 from __future__ import annotations
 

@@ -111,9 +111,11 @@ def _pre_commit(folder: Folder) -> Setup | None:
         command="pre-commit run --all-files",
         why=f"{folder.join(PRE_COMMIT)} configures it",
         behind="\n".join(re.findall(r"(?m)\b(?:id|entry):.*", text)),
-        missing=""
-        if is_ready
-        else "Install pre-commit, and run `pre-commit install-hooks` once.",
+        missing=(
+            ""
+            if is_ready
+            else "Install pre-commit, and run `pre-commit install-hooks` once."
+        ),
     )
 
 

@@ -9,7 +9,9 @@ from itertools import islice
 MAX_LINES = 200_000
 MAX_LINE = 2_000
 ESCAPES = re.compile(
-    r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]"
+    r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours
+    r"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # links
+    r"|[\x00-\x08\x0b-\x1f\x7f]"
 )
 PNPM = r"(\S+) [\w:.-]+(\$|:)(?: |$)"  # packages/a lint$ eslint .
 NAMED = r"(@?[\w./-]+)(?::[\w:.-]+| [\w:.-]+)?:(?: |$)"  # Turbo's a:lint: and Bun's
