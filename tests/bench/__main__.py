@@ -8,6 +8,8 @@ from support.repo import snapshot_template
 
 PARTS = "speed large day fairness setups guards secrets".split()
 
+sys.path.append(str(tools.ROOT / "template/.codex/hooks"))
+
 # Not in /tmp, which the guards and the sandbox treat differently
 with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
     tools.isolate(Path(scratch, "home"))

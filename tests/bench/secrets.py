@@ -3,11 +3,8 @@
 import sys
 from pathlib import Path
 
-from support.tools import NODE_MODULES, ROOT
-
-sys.path.append(str(ROOT / "template/.codex/hooks"))
-
 from codex_hooks.core import secrets
+from support.tools import NODE_MODULES
 
 SITE = Path(next(path for path in sys.path if path.endswith("site-packages")))
 PACKAGES = [

@@ -1,4 +1,7 @@
-"""Installs the tools that only the set-ups benchmark needs, into .tools/setups."""
+"""Installs the tools that only the set-ups benchmark needs, into .tools/setups.
+
+RuboCop must be on PATH already, as from `apt-get install rubocop`.
+"""
 
 import os
 import sys
@@ -7,7 +10,7 @@ from run import INSTALL_FROM_CONDA_FORGE, TOOLS
 from support.tools import NODE_MODULES, sh
 
 FOLDER = TOOLS / "setups"
-FROM_CONDA_FORGE = "golangci-lint bun deno ruby".split()
+FROM_CONDA_FORGE = "golangci-lint bun deno".split()
 FROM_PYPI = "uv poetry hatch tox nox pylint".split()
 FROM_NPM = "nx@21 yarn@1 @yarnpkg/cli-dist@4".split()
 LINKED = "just shellcheck".split()
@@ -19,7 +22,6 @@ def install():
     if not (FOLDER / "installed").exists():
         conda = FOLDER / "conda"
         sh(sys.executable, "-c", INSTALL_FROM_CONDA_FORGE, conda, *FROM_CONDA_FORGE)
-        sh(conda / "bin/ruby", conda / "bin/gem", "install", "-N", "rubocop:1.39.0", "--conservative", check=False)
         sh(sys.executable, "-m", "venv", FOLDER / "venv")
         sh(FOLDER / "venv/bin/pip", "install", "-q", *FROM_PYPI)
         for package in FROM_NPM:

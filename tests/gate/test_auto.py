@@ -82,6 +82,29 @@ def test_what_is_found(make, case):
     ] == expected
 
 
+def test_a_declared_lint_that_was_passed_over_is_named(make):
+    repo = make(FOUND["tox, not built"][0], lint="auto")
+    assert "Run `tox -e lint` once" in repo.checks("lint").stdout
+
+
+def test_a_copy_can_write_in_its_environments_and_caches(make):
+    """As tox does, which also refuses an environment that is a link."""
+    script = """
+        set -e
+        test ! -L .tox/lint
+        touch .tox/lint/log/new .ruff_cache/1/new 2> /dev/null || {
+          mkdir -p .tox/lint/log .ruff_cache/1
+          touch .tox/lint/log/new .ruff_cache/1/new
+        }
+        touch a.py
+        cat .tox/lint/bin/tool
+    """
+    files = {"lint.sh": script, ".gitignore": ".tox\n.ruff_cache\n", "a.py": ""}
+    repo = make(files, lint_command="sh lint.sh")
+    repo.write({".tox/lint/bin/tool": "", ".tox/lint/log/old": ""})
+    assert repo.write({".ruff_cache/1/old": ""}).checks("lint").returncode == 0
+
+
 GO = 'package main\n\nimport "fmt"\n\nfunc main() {\n\tfmt.Printf("%d", "old")\n}\n'
 RUST = "fn main() {\n    let old = 1;\n    if old > i32::MAX {}\n}\n"
 KINDS = {

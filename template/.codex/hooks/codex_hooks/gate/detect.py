@@ -109,7 +109,18 @@ def _parts_in(folder: Folder, earlier: list[Part]) -> list[Part]:
         if _adds_something(part, others):
             (ready if is_final or not setup.missing else unbuilt).append(part)
     has_linter = any(part.linter.role != "formatter" for part in ready)
-    return ready if has_linter else unbuilt[:1] + ready
+    if not has_linter:
+        return unbuilt[:1] + ready
+    return [_standing_in(part, unbuilt) for part in ready]
+
+
+def _standing_in(part: Part, unbuilt: list[Part]) -> Part:
+    """Make its reason say what was passed over, and how to get that."""
+    reasons = [part.setup.why]
+    for other in unbuilt:
+        remedy = other.setup.missing.rstrip(".")
+        reasons.append(f"`{other.setup.command}` is not ready ({remedy})")
+    return part.but(setup=part.setup.but(why="; ".join(reasons)))
 
 
 def _part(folder: Folder, language: Language, linter: Linter, setup: Setup) -> Part:

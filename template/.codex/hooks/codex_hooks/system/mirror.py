@@ -17,6 +17,8 @@ from ..core.secret_files import is_secret
 from . import files
 
 MAX_IGNORED_FILE = 10_000_000  # a larger one is linked
+ENVIRONMENTS = (".tox", ".nox")  # hold one in each folder, and write logs there
+LOGS = ("log", "tmp")
 NEVER_LINKED = ("__pycache__", ".git", ".cache", ".tmp", ".vite", ".vite-temp")
 ALWAYS_IGNORED = ("node_modules", ".venv", "__pycache__")
 OUR_FILES = "**/.codex/hooks/codex_hooks/"
@@ -133,16 +135,28 @@ def _lend(source: str, target: str, depth: int) -> None:
     """A folder becomes one of links, so that workspace links stay within the copy."""
     name = os.path.basename(source)
     info = files.info(source)
-    if not info or name in NEVER_LINKED or not os.access(source, os.R_OK):
+    if not info or _is_rebuilt(source) or not os.access(source, os.R_OK):
         return
     is_folder = stat.S_ISDIR(info.st_mode)
-    if is_folder and (not depth or name.startswith("@")):
+    if is_folder and (not depth or name.startswith("@") or _is_environment(source)):
         for entry in os.listdir(source):
             _lend(os.path.join(source, entry), os.path.join(target, entry), depth + 1)
     elif is_folder or info.st_size > MAX_IGNORED_FILE or is_secret(source):
         _link(source, target)
     elif "cache" not in name or not os.path.exists(target):
         _copy(source, target)
+
+
+def _is_rebuilt(path: str) -> bool:
+    """Tell whether a tool writes there, so that the copy needs its own."""
+    parent, name = os.path.split(path)
+    if name in LOGS:
+        return _is_environment(parent)
+    return name in NEVER_LINKED or name.endswith("_cache")
+
+
+def _is_environment(path: str) -> bool:
+    return os.path.basename(os.path.dirname(path)) in ENVIRONMENTS
 
 
 def _copy(source: str, target: str) -> None:

@@ -104,18 +104,16 @@ def _pre_commit(folder: Folder) -> Setup | None:
         "meta",
     }
     store = read_bytes(os.path.join(_pre_commit_home(), "db.db"))
-    is_ready = is_installed("pre-commit", folder) and all(
-        each.encode() in store for each in sources
-    )
+    missing = ""
+    if not is_installed("pre-commit", folder):
+        missing = "Install pre-commit, and run `pre-commit install-hooks` once."
+    elif not all(each.encode() in store for each in sources):
+        missing = "Run `pre-commit install-hooks` once."
     return Setup(
         command="pre-commit run --all-files",
         why=f"{folder.join(PRE_COMMIT)} configures it",
         behind="\n".join(re.findall(r"(?m)\b(?:id|entry):.*", text)),
-        missing=(
-            ""
-            if is_ready
-            else "Install pre-commit, and run `pre-commit install-hooks` once."
-        ),
+        missing=missing,
     )
 
 
