@@ -17,12 +17,14 @@ jobs:
           - os: ubuntu-latest
           # The other tests read /proc, or start hooks with /bin/sh.
           - os: macos-latest
-            tests: tests/render tests/guard tests/codex tests/hooks/test_launch.py
+            tests: tests/render tests/guard tests/codex/test_guards.py tests/hooks/test_launch.py
           - os: windows-latest
             tests: tests/render/test_answers.py tests/hooks/test_launch.py
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test starts from an earlier release
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"

@@ -99,7 +99,7 @@ def test_the_readmes_line_from_a_clone(released, tmp_path):
 
 
 def test_install_trust_block_change_update_and_uninstall(released, tmp_path):
-    host = Repo(tmp_path / "host").commit({"app.py": "x = 1\n"})
+    host = Repo(tmp_path / "host").commit({"app.py": "x = 1\n", "ruff.toml": ""})
     before, page = set(host.files()), "docs/getting-started.md"
 
     def run(page, containing, **options):
