@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 
 WINDOWS = sys.platform == "win32"
 TEMP_VARIABLES = ("TMPDIR", "TEMP", "TMP")
@@ -21,6 +22,10 @@ def fold(path: str) -> str:
 def within(path: str, folder: str) -> bool:
     """Tell whether the path is the folder or lies below it."""
     return (fold(path) + "/").startswith(fold(folder).rstrip("/") + "/")
+
+
+def within_any(path: str, folders: Iterable[str]) -> bool:
+    return any(within(path, folder) for folder in folders)
 
 
 def git_dir_of(folder: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .paths import read_bytes
+from .text import has_any
 
 NAMES = ".env .envrc .flaskenv .netrc _netrc .pgpass .pypirc .git-credentials .dev.vars"
 ENV_STARTS = (".env.", ".env-", ".env_")
@@ -69,4 +70,4 @@ def _holds_private_key(path: str, name: str) -> bool:
         start = read_bytes(path, BYTES_TO_INSPECT)
         if b"-----BEGIN" in start:
             return b"PRIVATE KEY" in start
-    return name != "ca.pem" and not any(word in name for word in PUBLIC_WORDS)
+    return name != "ca.pem" and not has_any(name, PUBLIC_WORDS)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 MAX_NAME = 200
 BYTES_FOR_NAMES = 400
@@ -47,6 +47,14 @@ def names(paths: Sequence[str], budget: int = BYTES_FOR_NAMES) -> str:
     """Return file names for a sentence."""
     most = budget // SHORTEST_NAME
     return listed([quoted(path) for path in paths[:most]], budget, ", ", len(paths))
+
+
+def has_any(text: str, pieces: Iterable[str]) -> bool:
+    return any(piece in text for piece in pieces)
+
+
+def any_starts(words: Iterable[str], start: str | tuple[str, ...]) -> bool:
+    return any(word.startswith(start) for word in words)
 
 
 def first(words: Sequence[str]) -> str:

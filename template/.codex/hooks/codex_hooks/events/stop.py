@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..core.project import Project
 from ..core.protocol import Event, Verdict
 from ..turn import change as changes
-from ..turn import lifecycle, points
+from ..turn import lifecycle, points, sweeping
 from ..turn.change import Change
 from ..turn.memory import Memory
 
@@ -25,7 +25,7 @@ def handle(event: Event, project: Project) -> Verdict:
         verdict = _not_trusted(memory)
     if not verdict.block:
         lifecycle.close(memory, change)
-        points.sweep(memory)
+        sweeping.sweep(memory)
     if any(notices) and verdict.status in ("passed", "skipped"):
         verdict = verdict.but(status="warning")
     return verdict.telling(*notices)

@@ -23,11 +23,13 @@ def store(memory: Memory, outcome: Outcome, start: Tree, end: Tree | None) -> No
     check = outcome.check
     changed = _gap(memory, check, start, end)
     overtaken = changed is None or bool(changed)
-    reports = {
-        each.step.key(): each.report
-        for each in outcome.steps
-        if each.report and not (overtaken and each.report.crashed)
-    }
+    reports = {}
+    for each in outcome.steps:
+        if not each.report:
+            continue
+        is_doubtful = overtaken and each.report.crashed
+        if not is_doubtful:
+            reports[each.step.key()] = each.report
     if reports:
         run = Run(
             tree=start.id,
@@ -55,19 +57,31 @@ def _gap(
 def will_do(memory: Memory, check: Check, now: Tree) -> bool:
     """Tell whether a stored run is good for the tree, as after a mere commit."""
     exact = memory.run_on(check.key(), now.id)
-    run = exact or next(
-        (each for each in memory.runs(check.key()) if not each.overtaken), None
-    )
+    run = exact or _latest_undisturbed(memory, check)
     if not run:
         return False
-    reports = [run.reports.get(step.key()) for step in check.steps]
-    is_whole = all(report and not report.crashed for report in reports)
-    is_current = run.tools == environment.tools(memory.project, check)
-    if not is_current:
+    if run.tools != environment.tools(memory.project, check):
         memory.distrust_run(check.key(), run)
-    if not (is_whole and is_current) or time.time() - run.finished > MAX_AGE:
+        return False
+    age = time.time() - run.finished
+    if age > MAX_AGE or not _is_whole(run, check):
         return False
     return bool(exact) or _carry_over(memory, check, run, now)
+
+
+def _latest_undisturbed(memory: Memory, check: Check) -> Run | None:
+    for run in memory.runs(check.key()):
+        if not run.overtaken:
+            return run
+    return None
+
+
+def _is_whole(run: Run, check: Check) -> bool:
+    for step in check.steps:
+        report = run.reports.get(step.key())
+        if not report or report.crashed:
+            return False
+    return True
 
 
 def _carry_over(memory: Memory, check: Check, run: Run, now: Tree) -> bool:
@@ -101,10 +115,9 @@ class Baselines:
         runs = [
             run for run in self._memory.runs(self._check.key()) if key in run.reports
         ]
-        overlapping = (run.reports[key] for run in runs if self._began_with_turn(run))
-        later = next(overlapping, None)
-        finished = (run for run in runs if run.finished <= self._began)
-        before = next((run for run in finished if not run.reports[key].crashed), None)
+        overlapping = next(filter(self._began_with_turn, runs), None)
+        later = overlapping.reports[key] if overlapping else None
+        before = self._latest_before_turn(runs, key)
         if not before:
             return History(later=later)
         gap = None
@@ -118,6 +131,13 @@ class Baselines:
             is_stale_for=_stale_for(gap),
             later=later,
         )
+
+    def _latest_before_turn(self, runs: list[Run], key: str) -> Run | None:
+        for run in runs:
+            is_earlier = run.finished <= self._began
+            if is_earlier and not run.reports[key].crashed:
+                return run
+        return None
 
     def _began_with_turn(self, run: Run) -> bool:
         is_same_tree = self._origin is not None and run.tree == self._origin.id

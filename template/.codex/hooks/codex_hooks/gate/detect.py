@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..core.globs import matches
-from ..core.paths import within
+from ..core.paths import within, within_any
 from ..core.records import Record
 from ..system import git
 from . import steps
@@ -45,17 +46,15 @@ def parts(root: Folder) -> list[Part]:
 
 def offers(root: Folder, text: str) -> Iterator[tuple[Language, Linter, Folder, Setup]]:
     """Yield the type checks and tests that the text does not run yet."""
-    seen: dict[str, list[str]] = {}
+    seen: defaultdict[str, list[str]] = defaultdict(list)
     for folder in _candidates(root):
         for language, linter in _rows("offered"):
-            is_covered = any(
-                _holds(path, folder.path) for path in seen.get(linter.name, ())
-            )
-            setup = (
-                None if is_covered or _mentions(text, linter) else linter.find(folder)
-            )
+            is_covered = _any_holds(seen[linter.name], folder.path)
+            if is_covered or _mentions(text, linter):
+                continue
+            setup = linter.find(folder)
             if setup and setup.command not in text:
-                seen.setdefault(linter.name, []).append(folder.path)
+                seen[linter.name].append(folder.path)
                 yield language, linter, folder, setup
 
 
@@ -94,6 +93,10 @@ def _holds(folder: str, path: str) -> bool:
     return folder == "." or within(path, folder)
 
 
+def _any_holds(folders: list[str], path: str) -> bool:
+    return "." in folders or within_any(path, folders)
+
+
 def _parts_in(folder: Folder, earlier: list[Part]) -> list[Part]:
     """Prefer what is declared. Fall back where its environment was never built."""
     declared = sorted(_rows("declared"), key=lambda row: row[1].name == "pre-commit")
@@ -127,11 +130,9 @@ def _part(folder: Folder, language: Language, linter: Linter, setup: Setup) -> P
     split = steps.split(setup.command, folder)
     text = "\n".join([setup.behind, *(step.label for step in split)])
     if "pre-commit run" in text:
-        text += (
-            folder.text(".pre-commit-config.yaml")
-            .replace("repo:", "#")
-            .replace("ruff-pre", "")
-        )
+        hooks = folder.text(".pre-commit-config.yaml")
+        hooks = hooks.replace("repo:", "#")
+        text += hooks.replace("ruff-pre", "")  # the repository of two different hooks
     rows = [(language, linter)]
     if linter.role == "declared":
         rows = [
@@ -164,37 +165,37 @@ def _reaches(outer: Part, folder: Folder, language: Language) -> bool:
     if not _holds(outer.folder.path, folder.path):
         return False
     text = outer.text()
-    is_named = folder.path in text or any(
-        step.folder == folder.path for step in outer.steps
-    )
+    visited = {step.folder for step in outer.steps}
+    is_named = folder.path in text or folder.path in visited
     if is_named or outer.linter.name == "pre-commit":
         return True
-    locks = " ".join(
-        each.locks
-        for each in index.LANGUAGES
-        if each is language or not language.sources
-    )
-    return not folder.first(locks)
+    if language.sources:
+        return not folder.first(language.locks)
+    return not any(folder.first(each.locks) for each in index.LANGUAGES)
 
 
 def _adds_something(part: Part, others: list[Part]) -> bool:
     """Never run a tool twice, nor second-guess a lint that the repository declares."""
     if any(part.tools.keys() & other.tools.keys() for other in others):
         return False
+    their_text = "\n".join(map(Part.text, others))
+    is_run_by_others = _mentions(their_text, part.linter)
     if part.linter.role == "formatter":
-        return not any(_mentions(other.text(), part.linter) for other in others)
-    deciding = [other for other in others if other.linter.role == "declared"]
-    if part.linter.role == "declared":
-        deciding = others
-        if any(
-            _mentions(other.text(), part.linter)
-            for other in others
-            if part.linter.mention
-        ):
-            return False
-    covered = [language for other in deciding for language in other.languages]
+        return not is_run_by_others
+    if part.linter.role != "declared":
+        declared = [other for other in others if other.linter.role == "declared"]
+        return _adds_language(part, declared)
+    if part.linter.mention and is_run_by_others:
+        return False
+    return _adds_language(part, others)
+
+
+def _adds_language(part: Part, others: list[Part]) -> bool:
     if not part.languages:
-        return not deciding
+        return not others
+    covered = []
+    for other in others:
+        covered += other.languages
     return any(language not in covered for language in part.languages)
 
 
@@ -227,7 +228,7 @@ class Reach:
         """Shared code is in its language, and belongs to no other part."""
         if index.language_of(path) not in self._part.languages:
             return False
-        return not any(_holds(folder, path) for folder in self._elsewhere)
+        return not _any_holds(self._elsewhere, path)
 
 
 def _known_languages(part: Part) -> list[Language]:

@@ -36,21 +36,25 @@ def sort(now: Report, history: History, situation: Situation) -> Sorted:
     if baseline and baseline.crashed:
         baseline = None
     old = baseline.problems if baseline else ()
-    seen_later = (
-        {each.anchor.message for each in history.later.problems}
-        if history.later
-        else None
-    )
     judge = _Judge(
         situation=situation,
         history=history,
         has_baseline=bool(baseline) and not _may_have_moved_up(baseline, now),
-        seen_later=None if history.later and history.later.capped else seen_later,
+        seen_later=_all_messages(history.later),
     )
     found = Sorted(own=[], others=[])
     for problem in unmatched(old, now.problems, situation.gone):
-        (found.own if judge.is_own(problem) else found.others).append(problem)
+        if judge.is_own(problem):
+            found.own.append(problem)
+        else:
+            found.others.append(problem)
     return found
+
+
+def _all_messages(report: Report | None) -> set[str] | None:
+    if not report or report.capped:
+        return None
+    return {problem.anchor.message for problem in report.problems}
 
 
 def _may_have_moved_up(baseline: Report | None, now: Report) -> bool:
@@ -90,7 +94,8 @@ class _Judge(Record):
             and problem.anchor.message not in self.seen_later
         ):
             return True
-        is_fresh = history.is_stale_for and not history.is_stale_for(problem.path)
-        return (
-            bool(self.has_baseline and is_fresh) and problem.path in self.situation.own
-        )
+        if not (self.has_baseline and history.is_stale_for):
+            return False
+        if history.is_stale_for(problem.path):
+            return False
+        return problem.path in self.situation.own

@@ -156,9 +156,10 @@ def _part(judgement: Judgement) -> str:
 def _status(judgements: list[Judgement]) -> Status:
     if not judgements:
         return "skipped"
-    return (
-        "passed" if all(each.case is Case.PASSED for each in judgements) else "warning"
-    )
+    cases = {each.case for each in judgements}
+    if cases == {Case.PASSED}:
+        return "passed"
+    return "warning"
 
 
 def _tags(judgements: list[Judgement]) -> list[str]:

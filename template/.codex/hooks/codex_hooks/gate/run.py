@@ -80,9 +80,9 @@ class Runner:
     def _borrows_modules(self, check: Check) -> bool:
         """Node finds a configuration's imports only in a node_modules above it."""
         folders = places.own_folders(self._project, check.folder)
-        return bool(places.lender(self._project)) and any(
-            each.endswith(".bin") for each in folders
-        )
+        if not places.lender(self._project):
+            return False
+        return ".bin" in map(os.path.basename, folders)
 
     def _on_copy(self, check: Check) -> Outcome:
         slot, lock = self._free_slot(check)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ..core.paths import WINDOWS
 from ..core.records import Record
-from ..core.text import first
+from ..core.text import first, has_any
 from ..shell.call import program_name
 from ..shell.parser import Parser
 from ..shell.syntax import CMD, MARK, POSIX, Command
@@ -28,6 +28,7 @@ npx bunx uvx pnpx cross-env env exec run dlx
 npm pnpm yarn bun uv poetry pipenv pdm hatch
 bundle python python3 py
 """.split()
+ASSIGNMENT = r"\w+="
 FIXING = r"\s--(?:fix|write|apply|autocorrect)"
 GIT_BOUND = ("pre-commit", "pre_commit", "prek", "lint-staged")  # blind to new files
 
@@ -104,22 +105,34 @@ def _pieces(text: str) -> list[Piece] | None:
         commands = parser.commands()
     except ValueError:
         return None
-    is_tangled = any(
-        first(each.words) in CONTROL or (each.followed_by == "&" and not WINDOWS)
-        for each in commands
-    )
-    has_pipefail = "pipefail" in text and any(each.piped for each in commands)
-    if is_tangled or has_pipefail or parser.has_heredoc or "$?" in text:
+    if parser.has_heredoc or _is_tangled(text, commands):
         return None
     groups = list(_groups(commands))
-    return [
-        Piece(
+    pieces = []
+    for group in groups:
+        is_last = group is groups[-1]
+        stops_the_rest = group[-1].followed_by == "&&"
+        piece = Piece(
             text=text[group[0].start : group[-1].end].strip(),
             commands=group,
-            is_optional=group[-1].followed_by != "&&" and group is not groups[-1],
+            is_optional=not (is_last or stops_the_rest),
         )
-        for group in groups
-    ]
+        pieces.append(piece)
+    return pieces
+
+
+def _is_tangled(text: str, commands: list[Command]) -> bool:
+    """Tell whether a command depends on how another one ends."""
+    if "$?" in text:
+        return True
+    if any(map(_steers, commands)):
+        return True
+    return "pipefail" in text and any(each.piped for each in commands)
+
+
+def _steers(command: Command) -> bool:
+    is_in_background = command.followed_by == "&" and not WINDOWS
+    return is_in_background or first(command.words) in CONTROL
 
 
 def _groups(commands: list[Command]) -> Iterator[list[Command]]:
@@ -144,8 +157,10 @@ def _split(
 
 def _prepares(piece: Piece) -> bool:
     words = piece.commands[0].words
-    only_assigns = bool(words) and all(re.match(r"\w+=", word) for word in words)
-    return only_assigns or first(words) in (*PREPARING, "set")
+    if not words:
+        return False
+    only_assigns = all(map(re.compile(ASSIGNMENT).match, words))
+    return only_assigns or words[0] in (*PREPARING, "set")
 
 
 def _after(piece: Piece, context: Context) -> Context:
@@ -197,27 +212,47 @@ def _leaf(piece: Piece, context: Context) -> Step:
     step = _whole(piece.text, context)
     if len(piece.commands) > 1 or piece.commands[0].nested:
         return step
-    folder = context.folder
     for words in _launched(piece.commands[0].words):
-        if checker := index.checker_of(words):
-            text = checker.checking(piece.text, words)
-            return _whole(text, context).but(
-                is_harmless=checker.is_harmless(words)
-                and not piece.commands[0].redirects,
-                wants_copy=False,
-                fails_if=checker.fails_if,
-            )
-        runner = index.runner_of(words[0])
-        if runner and runner.keep_going and (going := runner.keep_going(words, folder)):
-            text = _with_flags(piece.text, words[0], going)
-            return step.but(
-                line=_line(text, context),
-                fails_if=going.fails_if,
-                may_hide=going.may_hide,
-                wants_copy=step.wants_copy or _seems_to_fix(going.behind),
-            )
-    scripts = [folder.text(word) for word in piece.commands[0].words[:2] if "." in word]
-    return step.but(wants_copy=_seems_to_fix("\n".join([piece.text, *scripts])))
+        known = _as_checker(words, piece, context) or _as_runner(words, piece, context)
+        if known:
+            return known
+    return step.but(wants_copy=_seems_to_fix(_with_script(piece, context.folder)))
+
+
+def _with_script(piece: Piece, folder: Folder) -> str:
+    """Return its text, and that of a script which it may start."""
+    starters = piece.commands[0].words[:2]
+    scripts = [folder.text(word) for word in starters if "." in word]
+    return "\n".join([piece.text, *scripts])
+
+
+def _as_checker(words: list[str], piece: Piece, context: Context) -> Step | None:
+    checker = index.checker_of(words)
+    if not checker:
+        return None
+    step = _whole(checker.checking(piece.text, words), context)
+    is_redirected = bool(piece.commands[0].redirects)
+    return step.but(
+        is_harmless=checker.is_harmless(words) and not is_redirected,
+        wants_copy=False,
+        fails_if=checker.fails_if,
+    )
+
+
+def _as_runner(words: list[str], piece: Piece, context: Context) -> Step | None:
+    runner = index.runner_of(words[0])
+    if not (runner and runner.keep_going):
+        return None
+    going = runner.keep_going(words, context.folder)
+    if not going:
+        return None
+    text = _with_flags(piece.text, words[0], going)
+    return _whole(piece.text, context).but(
+        line=_line(text, context),
+        fails_if=going.fails_if,
+        may_hide=going.may_hide,
+        wants_copy=_seems_to_fix(f"{piece.text}\n{going.behind}"),
+    )
 
 
 def _with_flags(text: str, program: str, going: KeepGoing) -> str:
@@ -233,7 +268,7 @@ def _with_flags(text: str, program: str, going: KeepGoing) -> str:
 
 def _seems_to_fix(text: str) -> bool:
     """This only saves a run: a check that is refused a write gets a copy anyway."""
-    return any(name in text for name in GIT_BOUND) or bool(re.search(FIXING, text))
+    return has_any(text, GIT_BOUND) or bool(re.search(FIXING, text))
 
 
 def _whole(text: str, context: Context) -> Step:

@@ -90,10 +90,15 @@ def _is_better_listed(judgement: Judgement) -> bool:
     if not own or all(problem.is_vague for problem in own):
         return False
     excerpt = judgement.outcome.excerpt
-    is_all_new = not judgement.had_problems and not judgement.others
-    shows_all = all(each.path in excerpt and not each.is_fix for each in own)
-    is_brief = len(excerpt) < BRIEF_OUTPUT and not judgement.outcome.flags_our_files
-    return not (is_all_new and shows_all and is_brief)
+    if judgement.had_problems or judgement.others:
+        return True
+    if len(excerpt) >= BRIEF_OUTPUT or judgement.outcome.flags_our_files:
+        return True
+    return not all(_is_shown_in(excerpt, problem) for problem in own)
+
+
+def _is_shown_in(excerpt: str, problem: Problem) -> bool:
+    return problem.path in excerpt and not problem.is_fix
 
 
 def since(judgement: Judgement, ref: str, budget: int) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..core.project import Project
+from ..core.text import any_starts
 from ..programs import reading
 from . import findings, matching
 from .findings import Finding
@@ -39,7 +40,7 @@ def of_request(text: str, cwd: str, project: Project) -> Iterator[Finding]:
     rules = project.settings.rules_on("approval")
     for call in reading.calls(text, cwd, project.deadline):
         yield from map(findings.of_team, matching.team_rules(rules, call))
-        if any(arg.startswith(("--dry-run", "--help")) for arg in call.args):
+        if any_starts(call.args, ("--dry-run", "--help")):
             continue
         for does, commands in REACHES_OTHERS.items():
             for words in map(str.strip, commands.split(",")):

@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..programs.program import Checkout
 
+HELP = {("--help", ""), ("-h", "")}
 # An exemption may be preceded by options, of which these take a value.
 BEFORE_SUBCOMMAND = """
 -C -c -n --git-dir --work-tree --context --namespace --prefix --filter --profile
@@ -26,7 +27,7 @@ def broken_rule(call: Call, checkout: Checkout, guards: Sequence[str]) -> Rule |
     if not program.rules:
         return None
     options = program.options(call)
-    if ("--help", "") in options.given or ("-h", "") in options.given:
+    if not HELP.isdisjoint(options.given):
         return None
     for rule in program.rules:
         if rule.reason.guard not in guards or not _fits(rule, options):
@@ -49,12 +50,14 @@ def _fits(rule: Rule, options: Options) -> bool:
 
 
 def team_rules(rules: Sequence[TeamRule], call: Call) -> list[TeamRule]:
+    return [rule for rule in rules if _applies(rule, call)]
+
+
+def _applies(rule: TeamRule, call: Call) -> bool:
     """An exemption must match to the letter: only a refusal or a note may be loose."""
-    return [
-        rule
-        for rule in rules
-        if (leads if rule.do == "exempt" else matches)(rule.match, call)
-    ]
+    if rule.do == "exempt":
+        return leads(rule.match, call)
+    return matches(rule.match, call)
 
 
 def leads(pattern: str, call: Call) -> bool:
@@ -90,15 +93,19 @@ def _spaced(args: list[str], program: Program) -> list[str]:
     """For a program whose options we do not know, --a=b is the same as --a b."""
     if program.valued:
         return args
-    return [
-        part
-        for arg in args
-        for part in (arg.split("=", 1) if is_option(arg) else [arg])
-    ]
+    spaced = []
+    for arg in args:
+        if is_option(arg):
+            spaced += arg.split("=", 1)
+        else:
+            spaced.append(arg)
+    return spaced
 
 
 def _has_flag(options: Options, flag: str, value: str) -> bool:
-    return any(name == flag and value in ("", given) for name, given in options.given)
+    if value:
+        return (flag, value) in options.given
+    return flag in dict(options.given)
 
 
 def _possible_values(args: list[str], program: Program) -> set[str]:

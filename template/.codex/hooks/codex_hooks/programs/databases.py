@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ..core.paths import temp_folders, within
-from ..core.text import first
+from ..core.text import first, has_any
 from ..shell.call import Call
 from ..shell.options import Options
 from .infrastructure import WIPES_DATABASE, only_help
@@ -51,11 +51,7 @@ def _texts(call: Call) -> list[str]:
 
 
 def destroys_rows(call: Call, _checkout: Checkout) -> bool:
-    texts = [
-        text
-        for text in _texts(call)
-        if any(word in text.lower() for word in MAY_DESTROY)
-    ]
+    texts = [text for text in _texts(call) if has_any(text.lower(), MAY_DESTROY)]
     return any(map(_is_destructive, texts))
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from ..core.reasons import DISK
+from ..core.text import any_starts
 from .program import Program, Rule, each
 
 FORMATS_DEVICE = Rule(
     reason=DISK,
-    when=lambda call, _: any(arg.startswith("/dev/") for arg in call.args),
+    when=lambda call, _: any_starts(call.args, "/dev/"),
     example="mkfs.ext4 /dev/sdb1",
 )
 FORMATS_DRIVE = Rule(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..core.text import any_starts
 from ..shell.call import Call
 from .infrastructure import RESETS_DATABASE, WIPES_DATABASE
 from .program import Program, Rule, each
@@ -26,7 +27,7 @@ RAILS_TASKS = (
 
 def _has_task(*tasks: str) -> Callable[[Call, Checkout], bool]:
     """Several tasks may be given, and each may name a database after a colon."""
-    return lambda call, _: any(arg.startswith(tasks) for arg in call.args)
+    return lambda call, _: any_starts(call.args, tasks)
 
 
 def _is_given_sql(call: Call, checkout: Checkout) -> bool:

@@ -9,7 +9,7 @@ from ..core.access import DELETE, MOVE, PRINT, UNKNOWN, WIPE
 from ..core.globs import is_wild
 from ..core.paths import top_of
 from ..core.reasons import ASK, Reason
-from ..core.text import first
+from ..core.text import any_starts, first
 from ..shell.call import SOME, Call, Script
 from ..shell.options import Options
 from .program import Program, Rule, in_diff
@@ -171,7 +171,7 @@ def _cleans_unasked(call: Call, _checkout: Checkout) -> bool:
 
 def _forces_refspec(call: Call, _checkout: Checkout) -> bool:
     """A + overrides a lease."""
-    return any(refspec.startswith("+") for refspec in Git(call).operands)
+    return any_starts(Git(call).operands, "+")
 
 
 def _deletes_refspec(call: Call, _checkout: Checkout) -> bool:

@@ -75,10 +75,10 @@ def started_by(
 
 
 def _calls(call: Call, tokens: list[str]) -> Iterator[Call | Script]:
+    known = {*SHELLS_OUT, *ACTS_LIKE, *PATH_METHODS}
     variables: dict[str, list[str]] = {}
     for index, (name, following) in enumerate(zip(tokens, [*tokens[1:], ""])):
-        is_known = name in SHELLS_OUT or name in ACTS_LIKE or name in PATH_METHODS
-        if following != "=" and not is_known:
+        if following != "=" and name not in known:
             continue
         after = tokens[index + 1 : index + TOKENS_AFTER]
         if following == "=":
@@ -88,7 +88,14 @@ def _calls(call: Call, tokens: list[str]) -> Iterator[Call | Script]:
             if words := _file_operation(name, before, after, variables):
                 yield call.starts(words)
         elif words := _arguments(after, variables):
-            yield Script(text=words[0]) if " " in words[0] else call.starts(words)
+            yield _command(call, words)
+
+
+def _command(call: Call, words: list[str]) -> Call | Script:
+    is_shell_text = " " in words[0]
+    if is_shell_text:
+        return Script(text=words[0])
+    return call.starts(words)
 
 
 def _file_operation(
@@ -111,7 +118,10 @@ def _file_operation(
 
 def _receiver(before: list[str]) -> list[str]:
     """Path("a").unlink(), or a variable that holds the path."""
-    return before[-3:] if before[-4:-2] == ["Path", "("] else before[-1:]
+    is_constructor = before[-4:-2] == ["Path", "("]
+    if is_constructor:
+        return before[-3:]
+    return before[-1:]
 
 
 def _statement(tokens: list[str], ends: str) -> list[str]:
@@ -143,15 +153,23 @@ def _within_call(tokens: list[str]) -> Iterator[tuple[str, str, bool]]:
     join_depth = 0
     for token, following in zip(tokens, [*tokens[1:], ""]):
         depth += DEPTHS.get(token, 0)
-        closes = token in ")]\n" and depth < 1 and following not in GLUE
-        is_keyword = following == "=" and token not in NO_VALUE
-        if closes or is_keyword or token == ";":
+        if _ends_arguments(token, following, depth):
             return
         if token == "join":
             join_depth = depth + 1
         elif depth < join_depth:
             join_depth = 0
         yield token, following, bool(join_depth)
+
+
+def _ends_arguments(token: str, following: str, depth: int) -> bool:
+    if token == ";":
+        return True
+    is_keyword = following == "=" and token not in NO_VALUE
+    if is_keyword:
+        return True
+    closes = token in ")]\n" and depth < 1
+    return closes and following not in GLUE
 
 
 def _is_value(token: str, following: str, variables: dict[str, list[str]]) -> bool:

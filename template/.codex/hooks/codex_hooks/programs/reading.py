@@ -66,16 +66,12 @@ def calls(
 
 def read(text: str, cwd: str, deadline: Deadline) -> Line:
     actions = _actions(calls(text, cwd, deadline), deadline)
-    deletes = any(
-        each.effect in (DELETE, WIPE) for action in actions for each in action.accesses
-    )
+    line = Line(actions=actions, mishaps=[])
     may_fail = any(action.call.name in MAY_FAIL for action in actions)
-    if not (deletes and may_fail):
-        return Line(actions=actions, mishaps=[])
+    if not (may_fail and any(map(_is_deletion, line.accesses()))):
+        return line
     unlucky = _actions(calls(text, cwd, deadline, on_bad_day=True), deadline)
-    return Line(
-        actions=actions, mishaps=[each for each in unlucky if _deletes_something(each)]
-    )
+    return line.but(mishaps=list(filter(_deletes_something, unlucky)))
 
 
 def _actions(found: list[Call], deadline: Deadline) -> list[Action]:
@@ -85,17 +81,26 @@ def _actions(found: list[Call], deadline: Deadline) -> list[Action]:
 
 
 def _deletes_something(action: Action) -> bool:
-    return any(
-        each.effect in (DELETE, WIPE)
-        and UNKNOWN not in each.written
-        and os.path.lexists(each.path.partition("*")[0])
-        for each in action.accesses
-    )
+    deletions = filter(_is_deletion, action.accesses)
+    return any(map(_has_target, deletions))
+
+
+def _is_deletion(each: Access) -> bool:
+    return each.effect in (DELETE, WIPE)
+
+
+def _has_target(each: Access) -> bool:
+    if UNKNOWN in each.written:
+        return False
+    before_wildcard = each.path.partition("*")[0]
+    return os.path.lexists(before_wildcard)
 
 
 def _is_plain(call: Call) -> bool:
     is_plain = look_up(call.name).is_plain
-    return is_plain(call) if is_plain else not call.name or call.name in INERT
+    if is_plain:
+        return is_plain(call)
+    return call.name in ("", *INERT)
 
 
 def _started_by(call: Call) -> Iterable[Call | Script]:
@@ -113,10 +118,18 @@ def _output(call: Call) -> list[str]:
         return program.prints(call)
     if call.inner:
         return call.inner.output()
-    is_list = call.dialect == POWERSHELL and call.words and not call.source
-    if is_list and not is_cmdlet(call.words[0]) and call.name not in ("gc", "npm"):
-        return call.words  # 'a', 'b' | ...
+    if _is_list_of_strings(call):
+        return call.words
     return [UNKNOWN]
+
+
+def _is_list_of_strings(call: Call) -> bool:
+    """In PowerShell, a pipeline can start with 'a', 'b'."""
+    if call.dialect != POWERSHELL or call.source:
+        return False
+    if call.name in ("gc", "npm"):
+        return False
+    return bool(call.words) and not is_cmdlet(call.words[0])
 
 
 def _accesses(call: Call, deadline: Deadline) -> Iterator[Access]:

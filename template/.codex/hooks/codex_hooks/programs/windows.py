@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from ..core.text import first
+from ..core.text import any_starts, first
 from ..shell.call import Call, Script
 from ..shell.syntax import CMD, POWERSHELL
 from .program import Program, each, has_inner
@@ -79,7 +79,7 @@ def _powershell_code(args: list[str]) -> str:
             from binascii import a2b_base64
 
             return a2b_base64(next(rest, "") + "==").decode("utf-16-le", "replace")
-        if any(name.startswith(option) for name in POWERSHELL_VALUED):
+        if any_starts(POWERSHELL_VALUED, option):
             next(rest, "")
     return "-"
 

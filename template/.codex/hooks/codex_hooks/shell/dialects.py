@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..core.paths import WINDOWS
-from ..core.text import first
+from ..core.text import first, has_any
 from .call import is_cmdlet, unglued
 from .parser import Parser
 from .syntax import CMD, MARK, POSIX, POWERSHELL, Command
@@ -16,6 +16,7 @@ SHARED_NAMES = ("rm", "rmdir", "ls", "dir")
 PARAMETERS = {"-recurse", "-force", "-path", "-literalpath"}
 CMD_SWITCHED = "rd rmdir del erase for cd xcopy robocopy".split()
 CMD_SWITCHES = {"s", "q", "f", "d", "y", "r", "e", "mir"}
+NOT_IN_CMD = ("$", ";")
 WORDS_TO_INSPECT = 5
 
 
@@ -29,9 +30,15 @@ def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
     has_windows_word = " `\n" in text or any(map(_is_windows_word, parser.bare))
     if not (WINDOWS or any(signs) or has_windows_word):
         return commands, POSIX
-    rules_out_cmd = POWERSHELL in signs or "$" in text or ";" in text
-    dialect = CMD if CMD in signs and not rules_out_cmd else POWERSHELL
+    dialect = _windows_dialect(text, signs)
     return Parser(text, dialect, tick).commands(), dialect
+
+
+def _windows_dialect(text: str, signs: set[str]) -> str:
+    only_cmd_signs = signs - {""} == {CMD}
+    if only_cmd_signs and not has_any(text, NOT_IN_CMD):
+        return CMD
+    return POWERSHELL
 
 
 def _everywhere(commands: list[Command]) -> list[Command]:
@@ -46,14 +53,22 @@ def _sign(words: list[str]) -> str:
     """Return the dialect that a command can only belong to, or ""."""
     if not words:
         return ""
-    name, *args = (word.lower() for word in words[:WORDS_TO_INSPECT])
+    name, *args = map(str.lower, words[:WORDS_TO_INSPECT])
     if _has_powershell_syntax(words, name, args):
         return POWERSHELL
     if _has_cmd_syntax(words, name, args):
         return CMD
-    has_parameter = name in SHARED_NAMES and not PARAMETERS.isdisjoint(args)
-    assigns = name.startswith(MARK) and (first(args) == "=" or f"{MARK}=" in name)
-    return POWERSHELL if has_parameter or assigns or name in ALIASES else ""
+    if _has_powershell_habit(name, args):
+        return POWERSHELL
+    return ""
+
+
+def _has_powershell_habit(name: str, args: list[str]) -> bool:
+    if name in SHARED_NAMES:
+        return not PARAMETERS.isdisjoint(args)
+    if name.startswith(MARK):  # $a = 1
+        return first(args) == "=" or f"{MARK}=" in name
+    return name in ALIASES
 
 
 def _has_powershell_syntax(words: list[str], name: str, args: list[str]) -> bool:

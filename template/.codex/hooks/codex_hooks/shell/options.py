@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ..core.text import any_starts
+
 # PowerShell parameters that take a value. Any unambiguous start of a name will do.
 PARAMETERS = """
 path literalpath lp pspath filepath destination filter include exclude value pattern
@@ -112,7 +114,7 @@ def _plain(negated: str) -> str:
 
 
 def _abbreviates(given: str, names: list[str]) -> bool:
-    return any(name.startswith(given) for name in names)
+    return any_starts(names, given)
 
 
 def _is_switch(part: str) -> bool:

@@ -8,11 +8,13 @@ from collections.abc import Callable
 
 from ..core.access import UNKNOWN
 from ..core.paths import TEMP_VARIABLES, temp_folders
+from ..core.text import has_any, last
 from .call import Call
 from .options import WindowsOptions, is_option
 from .syntax import CMD, MARK, POSIX, POWERSHELL, reference
 
 CHANGE_FOLDER = ("cd", "chdir", "pushd", "set-location", "sl", "push-location")
+IF_EMPTY = (":?", ":-")
 # Variables that are harmless in a path, whatever they are.
 STAND_INS = {
     "$": "1",
@@ -57,11 +59,12 @@ class Scope:
         values = scope._variables.get(key)
         if not values:
             return [self._inherited(key)]
-        if values == [""] and (
-            ":?" in name or ":-" in name
-        ):  # the script provides for it
+        provides_for_empty = has_any(name, IF_EMPTY)
+        if values == [""] and provides_for_empty:
             return [UNKNOWN]
-        return " ".join(values).split() if name.endswith("[@]") else values
+        if name.endswith("[@]"):
+            return " ".join(values).split()
+        return values
 
     def _inherited(self, name: str) -> str:
         if name in TEMP_VARIABLES:
@@ -117,7 +120,7 @@ class Scope:
     def follow(self, call: Call) -> None:
         """Apply a command that changes the shell itself."""
         if call.name in CHANGE_FOLDER:
-            previous = self._earlier[-1] if self._earlier else UNKNOWN
+            previous = last(self._earlier) or UNKNOWN
             self._earlier.append(self.cwd)
             self.cwd = folder_after(call, previous)
         elif call.name in ("popd", "pop-location"):
@@ -137,4 +140,6 @@ def folder_after(call: Call, previous: str) -> str:
     else:
         targets = [arg for arg in call.args if not is_option(arg)]
     target = targets[-1] if targets else "~"
-    return previous if target == "-" else call.locate(target)
+    if target == "-":
+        return previous
+    return call.locate(target)

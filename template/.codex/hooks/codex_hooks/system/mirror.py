@@ -12,7 +12,7 @@ import shutil
 import stat
 import subprocess
 
-from ..core.paths import common_dir_of, git_dir_of
+from ..core.paths import common_dir_of, git_dir_of, within_any
 from ..core.secret_files import is_secret
 from . import files
 
@@ -125,7 +125,8 @@ def _lend_ignored(copy: Copy, checkout: str) -> None:
     ignored = copy.listed(checkout, "-oi", "--directory")
     for path in ignored:
         is_wanted = checkout == copy.source or os.path.basename(path) in ALWAYS_IGNORED
-        if is_wanted and not any(path.startswith(f"{other}/") for other in ignored):
+        is_inside_another = within_any(os.path.dirname(path), ignored)
+        if is_wanted and not is_inside_another:
             _lend(
                 os.path.join(checkout, path), os.path.join(copy.folder, path), depth=0
             )

@@ -144,22 +144,19 @@ def _unseen_changes(
     if not found:
         return {}
     stamper = trees.Stamper(memory)
-    changes = {
-        path: FileChange(before=before, after=stamper.stamp_again(path))
-        for path, before in found.items()
-    }
-    return {
-        path: change
-        for path, change in changes.items()
-        if change.after not in ("", change.before.stamp)
-    }
+    changes = {}
+    for path, before in found.items():
+        after = stamper.stamp_again(path)
+        if after not in ("", before.stamp):
+            changes[path] = FileChange(before=before, after=after)
+    return changes
 
 
 def _without_uncovered(
     project: Project, stamps: dict[str, str], change: Change
 ) -> dict[str, str]:
     """A file that an edit to .gitignore has brought into view was there before."""
-    if not any(os.path.basename(path) == ".gitignore" for path in stamps):
+    if ".gitignore" not in map(os.path.basename, stamps):
         return stamps
 
     def is_old(path: str) -> bool:

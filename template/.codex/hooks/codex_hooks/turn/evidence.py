@@ -50,8 +50,11 @@ class Evidence:
     def _has_written(self, path: str) -> bool:
         if path in self.written:
             return True
-        times = [self.written[each] for each in _above(path) if each in self.written]
-        return bool(times) and min(times) - CLOCK_TICK <= self.changed_at(path)
+        folders = self.written.keys() & _above(path)
+        if not folders:
+            return False
+        earliest = min(map(self.written.__getitem__, folders))
+        return earliest - CLOCK_TICK <= self.changed_at(path)
 
     def may_have_written(self, path: str) -> bool:
         moment = self.changed_at(path)
@@ -82,11 +85,11 @@ class Evidence:
         return found
 
     def _predates(self, copy: Copy) -> bool:
+        is_covered = not self.written.keys().isdisjoint(_above(copy.path))
         if not copy.name:  # unless a script has deleted it
             first_named = self.written.get(copy.path, math.inf)
-            is_covered = any(folder in self.written for folder in _above(copy.path))
             return not is_covered and first_named <= self._opaque_from
-        if any(folder in self.written for folder in _above(copy.path)):
+        if is_covered:
             return copy.modified < self._turn.time
         return copy.modified < self._opaque_from or self.is_brought_by_others(copy.path)
 
@@ -115,7 +118,9 @@ class Evidence:
         if not self._turn.stashes:
             return set()
         stashes = set(self._turn.stashes).difference(history.stashes(self._project))
-        steps = [step for deed in self.deeds for step in deed.stash_steps]
+        steps: list[str] = []
+        for deed in self.deeds:
+            steps += deed.stash_steps
         if not stashes and steps.count("pop") > steps.count("push"):  # applied
             stashes = set(self._turn.stashes)
         return self._files_in(stashes)
@@ -126,9 +131,9 @@ class Evidence:
         return self._files_in(stashes)
 
     def _files_in(self, stashes: set[str]) -> set[str]:
-        paths = [
-            path for each in stashes for path in history.stashed_in(self._project, each)
-        ]
+        paths: list[str] = []
+        for stash in stashes:
+            paths += history.stashed_in(self._project, stash)
         return set(from_root(self._project, paths))
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..core.paths import common_dir_of, git_dir_of, top_of, within
+from ..core.paths import common_dir_of, git_dir_of, top_of, within, within_any
+from ..core.project import Project
 from ..core.text import names
 from ..system import files, git
 from . import texts
@@ -23,7 +24,13 @@ def about_lost_work(memory: Memory, change: Change, point: int) -> str:
         return ""
     lost = [path for path in lost if memory.first_time(f"lost {point} {path}")]
     vault = Vault(memory)
-    kept = [path for path in lost if vault.has(change.files[path].before.stamp)]
+    kept = []
+    unkept = []
+    for path in lost:
+        if vault.has(change.files[path].before.stamp):
+            kept.append(path)
+        else:
+            unkept.append(path)
     lines = []
     if kept:
         undo = memory.project.command(f"undo --to {point}")
@@ -31,7 +38,7 @@ def about_lost_work(memory: Memory, change: Change, point: int) -> str:
             f"This turn removed uncommitted work in {names(kept)}. To get it back, run "
             f"{undo}, with a path if you want only that."
         )
-    if unkept := [path for path in lost if path not in kept]:
+    if unkept:
         lines.append(f"This turn removed {names(unkept)}, of which no copy was kept.")
     return "\n".join(lines)
 
@@ -54,12 +61,11 @@ def _lost(memory: Memory, change: Change) -> list[str]:
 
 def _is_emptied(memory: Memory, change: Change, path: str) -> bool:
     info = files.info(memory.project.absolute(path))
-    is_as_committed = change.now is not None and path not in change.now.stamps
-    return (
-        is_as_committed
-        or change.files[path].after == GONE
-        or not (info and info.st_size)
-    )
+    if not (info and info.st_size):
+        return True
+    assert change.now
+    is_as_committed = path not in change.now.stamps
+    return is_as_committed or change.files[path].after == GONE
 
 
 def _went_elsewhere(memory: Memory, change: Change, path: str) -> bool:
@@ -69,8 +75,7 @@ def _went_elsewhere(memory: Memory, change: Change, path: str) -> bool:
         return True
     if path in (evidence.committed or ()) and not is_deleted:
         return True
-    moved = [source for deed in evidence.deeds for source in deed.moved]
-    if any(within(path, source) for source in moved):
+    if any(within_any(path, deed.moved) for deed in evidence.deeds):
         return True
     return is_deleted and _is_found_again(memory, change, path)
 
@@ -78,9 +83,11 @@ def _went_elsewhere(memory: Memory, change: Change, path: str) -> bool:
 def _is_found_again(memory: Memory, change: Change, path: str) -> bool:
     """A patch can move a file and edit it at once."""
     text = texts.then(memory, {path: change.files[path].before}).get(path) or ""
-    lines = {line for line in text.split("\n") if line.strip()}
+    lines = set(filter(str.strip, text.split("\n")))
     for deed in change.evidence.deeds:
-        for other in deed.wrote if path in deed.wrote else ():
+        if path not in deed.wrote:
+            continue
+        for other in deed.wrote:
             there = texts.now(memory.project, other).split("\n")
             if len(lines.intersection(there)) > SHARE_OF_A_MOVE * len(lines):
                 return True
@@ -90,23 +97,30 @@ def _is_found_again(memory: Memory, change: Change, path: str) -> bool:
 def about_other_worktrees(memory: Memory, change: Change) -> str:
     """Codex may make a worktree in a place that git does not show here."""
     project = memory.project
-    places: set[str] = set()
-    for deed in change.evidence.deeds:
-        places.update(deed.opaque_in)
-        places.update(os.path.dirname(project.absolute(path)) for path in deed.wrote)
-    seen = (
-        {project.absolute(name) for name in change.now.heads} if change.now else set()
-    )
-    tops = {top_of(place) for place in places} - {"", project.top, *seen}
-    clone = common_dir_of(project.git_dir)
-    related = [
-        project.relative(top)
-        for top in sorted(tops)
-        if within(top, project.top) or common_dir_of(git_dir_of(top)) == clone
-    ]
+    visited = _checkouts_visited(project, change)
+    related = [project.relative(top) for top in visited if _is_related(top, project)]
     if not related or not memory.first_time(f"{change.turn.id} {related}"):
         return ""
     return (
         f"Codex worked in {names(related)}, which is another checkout, and that work "
         "was not checked. Run its lint there, or start Codex in it."
     )
+
+
+def _checkouts_visited(project: Project, change: Change) -> list[str]:
+    """Leave out those whose changes git shows here."""
+    places: set[str] = set()
+    for deed in change.evidence.deeds:
+        places.update(deed.opaque_in)
+        written = map(project.absolute, deed.wrote)
+        places.update(map(os.path.dirname, written))
+    tops = set(map(top_of, places))
+    if change.now:
+        tops.difference_update(map(project.absolute, change.now.heads))
+    return sorted(tops - {"", project.top})
+
+
+def _is_related(top: str, project: Project) -> bool:
+    if within(top, project.top):
+        return True
+    return common_dir_of(git_dir_of(top)) == common_dir_of(project.git_dir)

@@ -55,9 +55,11 @@ class Stamper:
         outline = f"{info.st_mode:o}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}"
         if self._policy.is_private(full):
             return outline
-        is_large = info.st_size > MAX_HASHED
         vault = self._vault if self._has_room(path, info) else None
-        content = None if is_large and not vault else files.content(full, info)
+        is_large = info.st_size > MAX_HASHED
+        if is_large and not vault:
+            return outline
+        content = files.content(full, info)
         if content is None:
             return outline
         stamp = outline if is_large else stamp_of(content, info.st_mode)
@@ -138,12 +140,12 @@ def changed_since(memory: Memory, old: Tree, now: Tree) -> dict[str, str]:
     if not paths:
         return {}
     stamper = Stamper(memory)
-    stamps = {path: now.stamps.get(path) or stamper.stamp_again(path) for path in paths}
-    return {
-        path: stamp
-        for path, stamp in stamps.items()
-        if stamp and stamp != old.stamps.get(path)
-    }
+    changed = {}
+    for path in paths:
+        stamp = now.stamps.get(path) or stamper.stamp_again(path)
+        if stamp not in ("", old.stamps.get(path)):
+            changed[path] = stamp
+    return changed
 
 
 def version_in(project: Project, tree: Tree, path: str) -> Version:
@@ -154,9 +156,9 @@ def version_in(project: Project, tree: Tree, path: str) -> Version:
         if path.startswith(f"{name}/") and name.strip("./"):
             repository = name
     commit = tree.heads.get(repository)
-    return (
-        Version(repository=repository, commit=commit) if commit else Version(stamp=GONE)
-    )
+    if not commit:
+        return Version(stamp=GONE)
+    return Version(repository=repository, commit=commit)
 
 
 def changed_at(project: Project, path: str, since: float) -> float:
@@ -172,11 +174,15 @@ def modified_since(project: Project, moment: float) -> list[str]:
     """Stand in for git where it fails. This misses deletions and hidden folders."""
     found = []
     for folder, below, names in os.walk(project.root):
-        below[:] = [
-            name for name in below if name[0] != "." and name not in SKIPPED_FOLDERS
-        ]
+        below[:] = filter(_may_hold_source, below)
         for name in names:
-            info = files.info(os.path.join(folder, name))
+            path = os.path.join(folder, name)
+            info = files.info(path)
             if info and info.st_mtime >= moment:
-                found.append(project.relative(os.path.join(folder, name)))
+                found.append(project.relative(path))
     return found
+
+
+def _may_hold_source(name: str) -> bool:
+    is_hidden = name.startswith(".")
+    return not is_hidden and name not in SKIPPED_FOLDERS

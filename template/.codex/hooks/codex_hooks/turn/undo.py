@@ -7,7 +7,7 @@ import stat
 import time
 from collections.abc import Mapping, Sequence
 
-from ..core.paths import within
+from ..core.paths import within_any
 from ..core.records import Record
 from ..system import files, history, worktree
 from . import change, lifecycle, points, texts
@@ -44,13 +44,18 @@ def all_points(memory: Memory) -> list[Point]:
 
 def relevant(point: Point, paths: Sequence[str]) -> dict[str, FileChange]:
     """What Codex is not known to have changed is undone only by name."""
+    found = {}
+    for path, each in point.changes.items():
+        if _is_chosen(path, each, paths):
+            found[path] = each
+    return found
+
+
+def _is_chosen(path: str, change: FileChange, paths: Sequence[str]) -> bool:
     if not paths:
-        return {path: each for path, each in point.changes.items() if each.is_own}
-    return {
-        path: each
-        for path, each in point.changes.items()
-        if any(not name or within(path, name) for name in paths)
-    }
+        return change.is_own
+    names_the_root = "" in paths
+    return names_the_root or within_any(path, paths)
 
 
 def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]:
@@ -64,9 +69,12 @@ def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]
             continue
         for path, each in relevant(point, paths).items():
             earlier = joined.get(path)
-            if earlier and each.before.stamp not in ("", earlier.after):
+            if not earlier:
+                joined[path] = each
+                continue
+            if each.before.stamp not in ("", earlier.after):
                 interrupted.add(path)
-            joined[path] = earlier.but(after=each.after) if earlier else each
+            joined[path] = earlier.but(after=each.after)
     for path in interrupted:
         joined[path] = joined[path].but(after=points.CHANGED_LATER)
     return joined
@@ -99,7 +107,9 @@ def restore(
     if not replaced:
         return outcome
     vault.flush()
-    number = 0 if vault.failed else points.add(memory, "undo", time.time(), replaced)
+    number = 0
+    if not vault.failed:
+        number = points.add(memory, "undo", time.time(), replaced)
     if not number:
         raise OSError("nothing was changed, because the files could not be kept first")
     _write(memory, {path: wanted[path] for path in replaced}, outcome)
@@ -129,8 +139,10 @@ def _stamp(content: Content | None) -> str:
 
 
 def _is_already(memory: Memory, path: str, stamp: str, wanted: Content | None) -> bool:
-    if stamp == GONE or not wanted:
-        return stamp == GONE and not wanted
+    if not wanted:
+        return stamp == GONE
+    if stamp == GONE:
+        return False
     full = memory.project.absolute(path)
     info = os.lstat(full)
     is_alike = info.st_mode == wanted.mode or stat.S_ISLNK(info.st_mode & wanted.mode)
@@ -167,8 +179,12 @@ def _mode(committed: int, present: os.stat_result | None) -> int:
     """Git knows only whether a file is executable."""
     if stat.S_ISLNK(committed):
         return stat.S_IFLNK | 0o777
-    agrees = present and not (present.st_mode ^ committed) & EXECUTABLE
-    if present and agrees and stat.S_ISREG(present.st_mode):
+    if present and _agrees(present.st_mode, committed):
         return present.st_mode
     allowed = 0o777 if committed & EXECUTABLE else 0o666
     return stat.S_IFREG | (allowed & ~worktree.umask())
+
+
+def _agrees(present: int, committed: int) -> bool:
+    differing_bits = present ^ committed
+    return stat.S_ISREG(present) and not differing_bits & EXECUTABLE

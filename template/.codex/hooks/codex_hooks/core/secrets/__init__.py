@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..text import has_any
 from . import formats, named
 
 Span = tuple[int, int, str]  # start, end and kind
@@ -91,7 +92,7 @@ def _begins_word(text: str, at: int) -> bool:
 
 def _patterned(text: str) -> Iterator[Span]:
     for kind, signs, pattern in formats.OTHERS:
-        if not any(sign in text for sign in signs):
+        if not has_any(text, signs):
             continue
         for match in re.finditer(pattern, text, re.ASCII):
             from .samples import is_real

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import time
 
+from ..text import has_any
+
 SAMPLE_WORDS = """
 example dummy redacted placeholder changeme xxxxxx abcdefgh pacific replace your- your_
 """.split()
@@ -42,6 +44,13 @@ TYPED_WORDS = (
     "abcdef",
 )
 DIGITS_AS_LETTERS = str.maketrans("@4031$5!", "aaoeissi")
+ONE_WORD = r"(?=.*[g-z])[a-z]+"  # and not hexadecimal
+COUNTING = r"(?=.*123456789)[^-]+"
+HEXADECIMAL = r"[\da-fA-F-]+"
+VOWEL = "[aeiouy]"
+UNSPEAKABLE = "[^aeiouy]{4}|q[^u]"
+MIN_DISTINCT = 4
+MIN_WORD = 3
 MIN_RANDOM = 10
 MIN_HEX = 20
 MAX_PIECE = 3.2  # letters or digits in a row, on average
@@ -53,14 +62,15 @@ def is_sample(value: str) -> bool:
     body = value.removeprefix("live_").removeprefix("test_")
     if _has_sample_word(value) or body.startswith(SAMPLE_STARTS):
         return True
-    is_word = body.isalpha() and body.islower() and bool(body.strip("abcdef"))
-    is_counting = "123456789" in body and "-" not in body
-    is_repetitive = len(set(value[-20:].rstrip("="))) < 4
-    return is_word or is_counting or is_repetitive or _is_slug(value)
+    if re.fullmatch(ONE_WORD, body) or re.fullmatch(COUNTING, body):
+        return True
+    ending = value[-20:].rstrip("=")
+    is_repetitive = len(set(ending)) < MIN_DISTINCT
+    return is_repetitive or _is_slug(value)
 
 
 def _has_sample_word(value: str) -> bool:
-    return any(word in value.lower() for word in SAMPLE_WORDS)
+    return has_any(value.lower(), SAMPLE_WORDS)
 
 
 def _is_slug(value: str) -> bool:
@@ -75,25 +85,27 @@ def looks_random(value: str, *, is_quoted: bool) -> bool:
     if len(value) < MIN_RANDOM or re.match(NOT_A_VALUE, value) or is_sample(value):
         return False
     spelled = value.lower().translate(DIGITS_AS_LETTERS)
-    if any(word in spelled or word in value.lower() for word in TYPED_WORDS):
+    if has_any(f"{spelled} {value.lower()}", TYPED_WORDS):
         return False
-    if re.fullmatch(r"[\da-fA-F-]+", value):
+    if re.fullmatch(HEXADECIMAL, value):
         return len(value) >= MIN_HEX and not value.replace("-", "").isdigit()
-    if (
-        not is_quoted
-        and not value.isalnum()
-        and re.fullmatch(CODE, value)
-        and "_" not in value[:8]
-    ):
+    if not is_quoted and _is_code(value):
         return False
     return _is_jumbled(value)
+
+
+def _is_code(value: str) -> bool:
+    if value.isalnum() or "_" in value[:8]:
+        return False
+    return bool(re.fullmatch(CODE, value))
 
 
 def _is_jumbled(value: str) -> bool:
     """Words make long runs of small letters, and chance does not."""
     pieces = re.findall(PIECE, value)
     letters = sum(map(len, pieces))
-    in_words = sum(len(piece) for piece in pieces if _is_word(piece))
+    words = filter(_is_word, pieces)
+    in_words = sum(map(len, words))
     has_variety = any(map(str.isdigit, pieces)) or len(pieces) > LONG_WORD
     if len(pieces) < LONG_WORD or not has_variety or in_words > letters / 2:
         return False
@@ -102,10 +114,9 @@ def _is_jumbled(value: str) -> bool:
 
 def _is_word(piece: str) -> bool:
     lower = piece.lower()
-    is_speakable = re.search("[aeiouy]", lower) and not re.search(
-        "[^aeiouy]{4}|q[^u]", lower
-    )
-    return len(piece) >= 3 and piece.isalpha() and bool(is_speakable)
+    if len(piece) < MIN_WORD or re.search(UNSPEAKABLE, lower):
+        return False
+    return bool(re.search(VOWEL, lower))
 
 
 def is_real(kind: str, match: re.Match[str]) -> bool:
@@ -145,7 +156,8 @@ def _is_password(value: str, *, user: str, after: str) -> bool:
     is_bracketed = set(value) & set("{<[(") and set(value[-3:]) & set("}>])")
     if is_bracketed or re.fullmatch(BLANK, value):
         return False  # a reference, a blank to fill in, or a port
-    if value == user or lower in DEFAULT_PASSWORDS or re.fullmatch(STAND_IN, lower):
+    is_default = value == user or lower in DEFAULT_PASSWORDS
+    if is_default or re.fullmatch(STAND_IN, lower):
         return False
     is_one_word = len(value) < 8 or re.fullmatch(r"[A-Za-z][a-z_-]+\d{0,4}", value)
     if is_one_word and re.match(LOCAL_HOST, after):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ...core.jsonc import at
 from ...core.paths import find_program
 from ...core.records import Record
+from ...core.text import any_starts
 from ..folder import Folder
 from ..places import search_path
 
@@ -54,7 +55,7 @@ class Checker(Record):
         return re.sub(rf"\b{name}", rf"\g<0> {self.add}", text, count=1)
 
     def is_harmless(self, words: list[str]) -> bool:
-        has_odd_fix = any(word.startswith(("--fix=t", "--write=")) for word in words)
+        has_odd_fix = any_starts(words, ("--fix=t", "--write="))
         return not has_odd_fix and (not self.needs or self.needs in words)
 
 

@@ -45,8 +45,9 @@ def _request(words: list[str], folder: Folder) -> Request | None:
     args = ["--ws" if word == "-ws" else word for word in words[1:]]
     options = Options(args, VALUED if manager == "npm" else VALUED.replace("-w ", ""))
     operands = options.operands
+    given = dict(options.given)
     filters = [value for name, value in options.given if name in MEMBER.split()]
-    is_recursive = any(name in EVERY_MEMBER for name, _ in options.given)
+    is_recursive = not given.keys().isdisjoint(EVERY_MEMBER)
     if first(operands) == "workspace":
         filters = operands[1:2]
         operands = operands[2:]
@@ -82,18 +83,22 @@ def _script(name: str, folder: Folder, args: list[str]) -> list[Inner] | None:
     if name not in scripts:
         return None
     main = " ".join([scripts[name], *map(shlex.quote, args)])
-    texts = list(
-        filter(None, [scripts.get(f"pre{name}"), main, scripts.get(f"post{name}")])
-    )
-    settings = "".join(each.text(".npmrc") for each in folder.upwards())
-    if re.search(NEEDS_MANAGER, "".join(texts)) or re.search(
-        NPMRC_NEEDS_MANAGER, settings
-    ):
+    before = scripts.get(f"pre{name}")
+    after = scripts.get(f"post{name}")
+    texts = list(filter(None, [before, main, after]))
+    if _needs_manager(texts, folder):
         return None
     wrapper = "yarn exec {}" if folder.above(".pnp.cjs") else ""
     if not wrapper and not is_installed("node", folder):  # Bun stands in for it
         return None
     return [Inner(text=text, folder=folder, wrapper=wrapper) for text in texts]
+
+
+def _needs_manager(texts: list[str], folder: Folder) -> bool:
+    if re.search(NEEDS_MANAGER, "".join(texts)):
+        return True
+    settings = "".join(each.text(".npmrc") for each in folder.upwards())
+    return bool(re.search(NPMRC_NEEDS_MANAGER, settings))
 
 
 def _in_each(name: str, members: list[Folder], args: list[str]) -> list[Inner] | None:
@@ -121,14 +126,7 @@ def _expand_manager(words: list[str], folder: Folder) -> list[Inner] | None:
     if not request:
         return None
     if request.filters:
-        paths = workspaces.by_name(request.folder)
-        chosen = [
-            paths.get(name, request.folder.join(name)) for name in request.filters
-        ]
-        members = [Folder(folder.project, folder.earlier, path) for path in chosen]
-        if not all(member.has("package.json") for member in members):
-            return None  # a pattern
-        return _in_each(request.script, members, request.args)
+        return _in_chosen(request)
     if not request.is_recursive:
         return _script(request.script, request.folder, request.args)
     is_parallel = program_name(words[0]) == "pnpm"
@@ -137,6 +135,19 @@ def _expand_manager(words: list[str], folder: Folder) -> list[Inner] | None:
     ):
         return None  # --no-bail will do, and is quicker
     return _in_each(request.script, workspaces.members(request.folder), request.args)
+
+
+def _in_chosen(request: Request) -> list[Inner] | None:
+    root = request.folder
+    paths = workspaces.by_name(root)
+    members = []
+    for name in request.filters:
+        path = paths.get(name, root.join(name))
+        member = Folder(root.project, root.earlier, path)
+        if not member.has("package.json"):
+            return None  # a pattern
+        members.append(member)
+    return _in_each(request.script, members, request.args)
 
 
 def _manager_keeps_going(words: list[str], folder: Folder) -> KeepGoing | None:
@@ -193,7 +204,10 @@ def _matching_scripts(
 
 
 def _turbo_task(words: list[str]) -> str:
-    return first([word for word in words[1:] if word != "run" and word[:1] != "-"])
+    operands = Options(words[1:], "").operands
+    if first(operands) == "run":
+        return first(operands[1:])
+    return first(operands)
 
 
 def _expand_turbo(words: list[str], folder: Folder) -> list[Inner] | None:
