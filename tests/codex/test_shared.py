@@ -93,11 +93,8 @@ def test_the_plugin_gives_everything_in_a_repository_with_no_files_of_ours(
         rig.shell("touch forbidden"),
         rig.shell("terraform destroy"),
         BREAK,
-        rig.shell("rm ../mine.txt || true"),
+        rig.shell("python3 -c \"__import__('os').remove('mine' + str('.txt'))\""),
     ]
-    turns[-1] = rig.shell(
-        "python3 -c \"__import__('os').remove('mine' + str('.txt'))\""
-    )
     with with_plugin(bare, market, turns) as (turn, env):
         result = turn()
         for text in (
@@ -150,6 +147,20 @@ def test_in_a_folder_that_is_not_trusted_nothing_of_its_own_runs_or_counts(
     assert "not trusted" in result.shown()
     assert not (tmp_path / "ran").exists()
     assert not list(bare.path.glob(".git/codex*"))
+
+
+def test_checkpoints_from_before_a_folder_was_trusted_stay_in_reach(bare, market):
+    def remove(_request):  # Codex's sandbox is read-only in such a folder
+        (bare.path / "mine.txt").unlink()
+        return rig.say("done")
+
+    turns = [rig.shell("./script"), remove]
+    with with_plugin(bare, market, turns, trust_project=False) as (turn, env):
+        undo = re.search(r"`(python3 \S+ undo --to \d)`", turn().shown())[1]
+        with Path(env["CODEX_HOME"], "config.toml").open("a") as config:
+            config.write(f'\n[projects."{bare.path}"]\ntrust_level = "trusted"\n')
+        sh(undo, cwd=bare.path, env=env)
+    assert bare.read("mine.txt") == "work"
 
 
 @pytest.mark.parametrize("own_is_trusted", [True, False])

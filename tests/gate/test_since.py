@@ -32,7 +32,7 @@ def test_hidden_problems_are_reported(repo):
         "lint", "--since", "base"
     )
     assert done.returncode == 0
-    assert 'This change added suppressions ("a.py:1")' in done.stdout
+    assert 'This branch added suppressions ("a.py:1")' in done.stdout
 
 
 def test_an_unknown_commit_is_an_error(repo):

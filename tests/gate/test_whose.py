@@ -184,3 +184,30 @@ def test_work_in_another_worktree_is_reported_as_unchecked(repo):
     reply = repo.edit({".worktrees/side/app.py": "import sys\n"}).stop()
     assert '".worktrees/side"' in reply.user
     assert "not checked" in reply.user
+
+
+@pytest.mark.parametrize("bring", ["git merge -q theirs", "git switch -q theirs"])
+@pytest.mark.parametrize("line", ["y = 2", "y = absent"])
+def test_an_edit_to_a_pulled_file_answers_for_its_own_lines(repo, bring, line):
+    repo.prompt()
+    repo.script("true").run(bring).script(f"echo '{line}' >> theirs.py")
+    reply = repo.stop()
+    assert ("absent" in reply.block) == ("absent" in line)
+    assert "`json`" not in reply.block
+    repo.checks("undo")
+    assert repo.read("theirs.py") == "import json\n"
+
+
+@pytest.mark.parametrize("line", ["y = 2", "y = absent"])
+def test_an_edit_to_an_unstashed_file_answers_for_its_own_lines(repo, line):
+    repo.write(HALF_TYPED).git("stash")
+    repo.prompt()
+    reply = repo.run("git stash pop").script(f"echo '{line}' >> mine.py").stop()
+    assert ("absent" in reply.block) == ("absent" in line)
+    assert "half" not in reply.block
+
+
+def test_a_save_outside_lint_when_is_not_the_next_turns(repo):
+    repo.commit({".codex/checks.json": {"lint_when": ["src/**"]}})
+    repo.turn({"src/a.py": "x = 1\n"})
+    assert not repo.save(HALF_TYPED).turn({"src/b.py": "x = 1\n"}).block

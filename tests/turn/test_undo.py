@@ -281,3 +281,51 @@ def test_random_damage_to_a_random_dirty_tree_is_undone_byte_for_byte(repo, seed
 def test_the_guard_keeps_undo_for_people(repo):
     assert "[undo]" in repo.shell("python3 .codex/hooks/checks.py undo --force").block
     assert not repo.shell("python3 .codex/hooks/checks.py undo --list").raw
+
+
+@pytest.mark.parametrize("name", ["local.db", ".env"])
+def test_an_ignored_file_that_a_move_brought_into_view_is_not_deleted(repo, name):
+    repo.commit({".gitignore": f"/app/{name}\n", "app/a.txt": "a"})
+    repo.save({f"app/{name}": "the only copy"})
+    turn(repo, "mv app service")
+    assert f"service/{name}" in repo.checks("undo").stdout.partition("Left")[2]
+    assert repo.read(f"service/{name}") == "the only copy"
+    assert repo.read("app/a.txt") == "a"
+    assert not (repo.path / "service/a.txt").exists()
+
+
+def test_force_never_replaces_what_cannot_be_kept(repo):
+    turn(repo, "echo A=1 > .env")
+    assert repo.checks("undo", "--force").returncode == 1
+    assert repo.read(".env") == "A=1\n"
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_work_that_git_was_told_to_overlook_is_kept(repo, flag):
+    repo.git("update-index", flag, "clean.txt")
+    repo.save({"clean.txt": "local"}).prompt(baseline=False)
+    assert repo.shell("git checkout -- clean.txt").block
+    repo.script("echo lost > clean.txt").stop()
+    repo.checks("undo")
+    assert repo.read("clean.txt") == "local"
+
+
+def test_a_commit_between_two_turns_counts_as_changed_since(repo):
+    turn(repo, "echo one >> clean.txt")
+    number = repo.checks("undo", "--list").stdout.splitlines()[1].split()[0]
+    repo.commit({"clean.txt": "the developer's\n"})
+    turn(repo, "echo two >> clean.txt")
+    assert "changed since" in repo.checks("undo", "--to", number).stdout
+    assert repo.read("clean.txt") == "the developer's\ntwo\n"
+
+
+def test_deleting_what_was_saved_during_the_turn_is_told(repo):
+    repo.prompt(baseline=False)
+    reply = repo.save({"late.txt": "work"}).edit({"late.txt": None}).stop()
+    assert 'removed uncommitted work in "late.txt"' in reply.user
+
+
+def test_a_new_file_is_said_to_be_deleted(repo):
+    assert "nothing to undo" in repo.checks("undo").stderr
+    turn(repo, "echo a > new.txt")
+    assert 'Deleted: "new.txt"' in repo.checks("undo").stdout

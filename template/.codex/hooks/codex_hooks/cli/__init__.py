@@ -55,6 +55,8 @@ def main(argv: list[str]) -> int:
     command = importlib.import_module(f"{__name__}.{arguments.name}")
     try:
         is_fine: bool = command.run(Project(), arguments)
+    except BrokenPipeError:  # as with `| head`
+        return 1
     except (OSError, ValueError) as error:
         print(f"checks.py: {error}", file=sys.stderr)
         return 1

@@ -35,9 +35,9 @@ def run(project: Project, arguments: Namespace) -> bool:
             return True
         chosen = _chosen(project, points, paths, arguments.to)
         try:
-            outcome = undo.restore(
-                memory, undo.plan(chosen, paths), force=arguments.force
-            )
+            changes = undo.plan(memory, chosen, paths)
+            since = chosen[0].time
+            outcome = undo.restore(memory, changes, since, force=arguments.force)
         except GitError as error:
             raise ValueError(
                 f"nothing was changed, because git failed: {error}"
@@ -68,6 +68,8 @@ def _chosen(
             for each in points
             if each.kind == "turn" and undo.relevant(each, paths)
         ]
+        if not (turns or paths):
+            raise ValueError("there is nothing to undo")
         if not turns:
             raise ValueError("no turn that is still kept has changed such a file")
         return turns[-1:]
@@ -87,6 +89,8 @@ def _tell(
     ]
     groups = {
         "Put back": outcome.restored,
+        "Deleted": outcome.deleted,
+        "Left, as older than the turn (--force deletes them)": outcome.older,
         "Left, as changed since (--force replaces them)": outcome.changed_since,
         "Left, as no copy is kept of a secret or very large file": outcome.not_kept,
         "Left, as not known to be Codex's doing (name them to undo them)": foreign,
@@ -96,7 +100,8 @@ def _tell(
             print(f"{label}: {names(found, BYTES_FOR_NAMES)}")
     for path, reason in outcome.failed.items():
         print(f"Could not write {names([path])}: {reason}")
-    is_whole = not (outcome.changed_since or outcome.not_kept or outcome.failed)
+    left = [*outcome.older, *outcome.changed_since, *outcome.not_kept, *outcome.failed]
+    is_whole = not left
     if outcome.point:
         print(
             f"To take this back, run {project.command(f'undo --to {outcome.point}')}."

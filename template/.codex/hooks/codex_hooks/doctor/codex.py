@@ -125,6 +125,9 @@ def _running(project: Project, folder: Json) -> int:
 def _handlers(project: Project, folder: Json, notices: list[str]) -> Finding:
     ours = _ours(project, folder)
     is_refused = not ours and any("trust" in notice for notice in notices)
+    if ours and not project.is_trusted:
+        message = "The project is not trusted, so its lint and its rules are not used."
+        return problem("trust", message, "Trust the folder when Codex asks.")
     if is_refused or not project.is_trusted:
         message = (
             "The project is not trusted, so its own hooks and its lint do not run."

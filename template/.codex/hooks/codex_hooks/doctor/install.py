@@ -120,9 +120,10 @@ def settings(project: Project, handlers: Handlers) -> Iterator[Finding]:
 
 def _idle_rules(project: Project) -> Iterator[Finding]:
     found = project.settings
+    needed = [GUARD_OF_RULE[rule.on] for rule in found.rules]
+    guards = ", ".join(dict.fromkeys([*found.guards, *needed]))
     for subject, guard in GUARD_OF_RULE.items():
         if found.rules_on(subject) and guard not in found.guards:
-            guards = ", ".join([*found.guards, guard])
             message = (
                 f"The {subject} rules do nothing, because the {guard} guard is off."
             )

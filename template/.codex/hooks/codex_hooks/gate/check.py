@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from ..core.digest import digest
+from ..core.globs import matches
 from ..core.records import Record
 from ..core.results import Report
 
@@ -42,8 +43,14 @@ class Check(Record):
     reads: Callable[[str], bool]  # whether a change to the path could matter to it
     is_lint: bool
     packages: Mapping[str, str]  # the workspace's folders, by name
+    when: Sequence[str] = ()  # globs; it runs only for a change that matches
     why: str = ""  # how it was found
     obstacle: Obstacle | None = None
+
+    def is_due_for(self, path: str) -> bool:
+        if self.when and not matches(path, self.when):
+            return False
+        return self.reads(path)
 
     def key(self) -> str:
         return digest(f"{self.name} {self.folder} {self.command}")

@@ -22,12 +22,7 @@ def lint(root: Folder) -> list[Check]:
     if settings.lint == "none":
         return []
     found = _detected(root) if settings.lint == "auto" else [_chosen(root)]
-    if not settings.lint_when:
-        return found
-    return [
-        check.but(reads=_both(check.reads, _when(settings.lint_when)))
-        for check in found
-    ]
+    return [check.but(when=settings.lint_when) for check in found]
 
 
 def team(root: Folder) -> list[Check]:
@@ -48,12 +43,6 @@ def team(root: Folder) -> list[Check]:
 
 def _when(globs: Sequence[str]) -> Callable[[str], bool]:
     return (lambda path: matches(path, globs)) if globs else anything
-
-
-def _both(
-    one: Callable[[str], bool], other: Callable[[str], bool]
-) -> Callable[[str], bool]:
-    return lambda path: one(path) and other(path)
 
 
 def _check(command: str, folder: Folder) -> Check:

@@ -39,7 +39,7 @@ def review(memory: Memory, change: Change, *, may_block: bool) -> Verdict:
     root = Folder(project, before)
     checks = plan.checks(root)
     paths = change.paths()
-    due = [check for check in checks if any(map(check.reads, paths))]
+    due = [check for check in checks if any(map(check.is_due_for, paths))]
     outcomes = Runner(memory).run_all(due)
     situation = situation_of(project, before, change.own, change.foreign)
     judgements = _judge(memory, change, outcomes, situation)

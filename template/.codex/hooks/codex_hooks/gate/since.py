@@ -34,7 +34,7 @@ def compare(memory: Memory, ref: str) -> Comparison:
     versions = {path: trees.version_in(project, then, path) for path in changed}
     before = texts.then(memory, versions)
     root = Folder(project, before)
-    due = [check for check in plan.checks(root) if any(map(check.reads, changed))]
+    due = [check for check in plan.checks(root) if any(map(check.is_due_for, changed))]
     outcomes = Runner(memory).run_all(due)
     project.deadline = Deadline(project.settings.lint_timeout)
     failing = [outcome.check for outcome in outcomes if not outcome.passed()]
@@ -52,5 +52,5 @@ def compare(memory: Memory, ref: str) -> Comparison:
         for each in outcome.steps:
             history = histories.get((outcome.check.key(), each.step.key()), History())
             judgements.append(facts.judge(outcome.check, each, history, situation))
-    hidden = hiding.report(situation.diffs, root, subject="This change")
+    hidden = hiding.report(situation.diffs, root, subject="This branch")
     return Comparison(judgements=judgements, hidden=hidden)

@@ -6,6 +6,7 @@ Paths are git's: from the top of the repository that is asked.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -19,6 +20,7 @@ status --porcelain=v2 -z --branch --no-ahead-behind --no-renames
 --ignore-submodules=dirty
 """.split()
 FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+MARKED_ENTRY = rb"\0[a-zS] ([^\0]+)"
 UNTRACKED = "??"
 IN_CONFLICT = "UU"
 LFS = ("git-lfs clean -- %f", "git-lfs filter-process")
@@ -171,6 +173,13 @@ def files_named(project: Project, names: Sequence[str]) -> list[str]:
     globs = [f":(glob)**/{name}" for name in names]
     listing = ["ls-files", "-z", "-co", "--exclude-standard"]
     return paths(project, *listing, "--", *globs, folder=project.root)
+
+
+def overlooked(project: Project) -> list[str]:
+    """Return the files marked assume-unchanged or skip-worktree: status omits them."""
+    listing = output(project, "ls-files", "-vz")
+    marked = re.findall(MARKED_ENTRY, b"\0" + listing)
+    return list(map(os.fsdecode, marked))
 
 
 def ignored_folders(project: Project) -> list[str]:

@@ -12,6 +12,7 @@ from . import git
 
 # Reflog entries for commits that were made here, not pulled or checked out.
 MADE_HERE = ("commit", "revert", "cherry-pick", "am:", "rebase (continue)")
+TAKEN_IN = ("pull", "merge", "checkout", "rebase")
 # Git writes these once it has put a merge's files in the work tree.
 MERGE_MARKERS = ("MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG")
 PATHS_PER_CALL = 100
@@ -43,18 +44,28 @@ def stashes(project: Project) -> list[str]:
     return _reflog(project, common_dir_of(project.git_dir), "refs/stash")
 
 
-def committed_since(project: Project, reflog_length_then: int) -> list[str] | None:
-    """Return the paths committed here since then, or None where there is no reflog."""
-    length = reflog_length(project)
-    if not length:
-        return None
-    count = f"-n{max(length - reflog_length_then, 0)}"
-    question = ["log", "-g", count, UNSIGNED, "--format=%H %gs", "HEAD", "--"]
-    commits = []
+def _moves_since(project: Project, reflog_length_then: int) -> list[tuple[str, str]]:
+    """Return each commit that HEAD has moved to, with the action that moved it."""
+    count = max(reflog_length(project) - reflog_length_then, 0)
+    question = ["log", "-g", f"-n{count}", UNSIGNED, "--format=%H %gs", "HEAD", "--"]
+    moves = []
     for line in git.run(project, *question, ok=NO_SUCH_REF).splitlines():
         commit, _, action = line.partition(" ")
-        if action.startswith(MADE_HERE):
-            commits.append(commit)
+        moves.append((commit, action))
+    return moves
+
+
+def has_taken_in_commits(project: Project, reflog_length_then: int) -> bool:
+    moves = _moves_since(project, reflog_length_then)
+    return any(action.startswith(TAKEN_IN) for _, action in moves)
+
+
+def committed_since(project: Project, reflog_length_then: int) -> list[str] | None:
+    """Return the paths committed here since then, or None where there is no reflog."""
+    if not reflog_length(project):
+        return None
+    moves = _moves_since(project, reflog_length_then)
+    commits = [commit for commit, action in moves if action.startswith(MADE_HERE)]
     if not commits:
         return []
     return git.paths(

@@ -170,16 +170,30 @@ def folder_of(project: Project) -> str:
             folder = os.path.join(
                 folder, "packages", project.root[len(project.top) + 1 :]
             )
-        if _usable(folder):
+        if not _began_elsewhere(project, folder) and _usable(folder):
             return folder
+    for folder in _outside_git(project):
+        if _usable(folder) and _is_ours(folder):
+            return folder
+    return ""
+
+
+def _began_elsewhere(project: Project, folder: str) -> bool:
+    """Checkpoints from before a folder was trusted must stay in reach."""
+    if os.path.isdir(folder):
+        return False
+    in_home, _ = _outside_git(project)
+    return os.access(in_home, os.W_OK)
+
+
+def _outside_git(project: Project) -> tuple[str, str]:
     from ..core.digest import long_digest
 
     name = long_digest(project.root)
-    candidates = (
+    return (
         os.path.join(codex_home(), NAME, name),
         os.path.join(temp_folders()[0], f"{NAME}-state-{name}"),
     )
-    return next((path for path in candidates if _usable(path) and _is_ours(path)), "")
 
 
 def _is_ours(folder: str) -> bool:

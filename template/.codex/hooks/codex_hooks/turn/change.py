@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from ..core.project import Project
 from ..core.records import Record
-from ..system import files, git
+from ..system import files, git, history
 from . import tree as trees
 from .evidence import Evidence
 from .memory import Memory
@@ -89,34 +89,96 @@ def _by_time(memory: Memory, change: Change) -> Change:
 
 def _by_git(memory: Memory, change: Change, start: Tree, now: Tree) -> Change:
     project = memory.project
-    stamps = _without_uncovered(
-        project, trees.changed_since(memory, start, now), change
-    )
-    found = _found_versions(memory, change.evidence)
-    own = {}
-    foreign = set()
-    changes = {}
+    changed = trees.changed_since(memory, start, now)
+    stamps = _without_uncovered(project, changed, change)
+    blame = Blame(memory, change, start, now)
     for path, stamp in stamps.items():
-        before = trees.version_in(project, start, path)
-        is_committed = path not in now.stamps and path not in start.stamps
-        is_own = change.evidence.is_own(path, is_committed=is_committed)
-        was_saved = False
-        if is_own and path in found:
-            was_saved = found[path].is_new_save and found[path].version != before
-            before = found[path].version
-        if was_saved or not is_own:
-            foreign.add(path)
-        if is_own and before.stamp != stamp:
-            own[path] = before
-        changes[path] = FileChange(before=before, after=stamp, is_own=is_own)
-    unseen = {path: found[path].version for path in found.keys() - stamps.keys()}
-    changes.update(_unseen_changes(memory, unseen))
+        blame.add(path, stamp)
+    blame.add_unstashed()
+    blame.add_unseen()
+    foreign = blame.foreign
     if change.origin and change.origin is not start:
         earlier = trees.differences(project, change.origin, start)
         foreign |= earlier.difference(change.turn.carried)
     return change.but(
-        files=changes, own={**own, **change.turn.carried}, foreign=foreign
+        files=blame.files,
+        own={**blame.own, **change.turn.carried},
+        foreign=foreign,
     )
+
+
+class Blame:
+    """Sorts changed files into the turn's own and other people's."""
+
+    def __init__(self, memory: Memory, change: Change, start: Tree, now: Tree) -> None:
+        self._memory = memory
+        self._evidence = change.evidence
+        self._start = start
+        self._uncommitted = start.stamps.keys() | now.stamps.keys()
+        self._found = _found_versions(memory, change.evidence)
+        self._pulled = _pulled(memory.project, change, start, now)
+        self.files: dict[str, FileChange] = {}
+        self.own: dict[str, Version] = {}
+        self.foreign: set[str] = set()
+
+    def add(self, path: str, stamp: str) -> None:
+        before = trees.version_in(self._memory.project, self._start, path)
+        is_committed = path not in self._uncommitted
+        is_own = self._evidence.is_own(path, is_committed=is_committed)
+        if is_own:
+            before = self._as_codex_found_it(path, before)
+            if before.stamp != stamp:
+                self.own[path] = before
+        else:
+            self.foreign.add(path)
+        self.files[path] = FileChange(before=before, after=stamp, is_own=is_own)
+
+    def _as_codex_found_it(self, path: str, at_prompt: Version) -> Version:
+        """If someone else changed it first, it is foreign too."""
+        found = self._found.get(path)
+        if found and found.is_new_save and found.version != at_prompt:
+            self.foreign.add(path)
+            return found.version
+        if path in self._pulled:
+            self.foreign.add(path)
+            return self._pulled[path]
+        return found.version if found else at_prompt
+
+    def add_unstashed(self) -> None:
+        """The gate judges what a script did to them since. `undo` leaves them."""
+        stashed = self._evidence.stashed_versions()
+        for path in stashed.keys() & self.files.keys():
+            self.own.setdefault(path, stashed[path])
+            self.foreign.add(path)
+
+    def add_unseen(self) -> None:
+        """Git shows no change in an ignored file, or in one that is as it was."""
+        paths = self._found.keys() - self.files.keys()
+        if not paths:
+            return
+        stamper = trees.Stamper(self._memory)
+        for path in paths:
+            found = self._found[path]
+            after = stamper.stamp_again(path)
+            if after in ("", found.version.stamp):
+                continue
+            self.files[path] = FileChange(before=found.version, after=after)
+            if found.is_new_save and after == GONE:
+                self.foreign.add(path)
+
+
+def _pulled(
+    project: Project, change: Change, start: Tree, now: Tree
+) -> dict[str, Version]:
+    """Return the files that a pull or a switch replaced, as it left them."""
+    if start.heads == now.heads or change.evidence.committed is None:
+        return {}
+    if not history.has_taken_in_commits(project, change.turn.reflog):
+        return {}
+    paths = trees.moved_by_head(project, start, now)
+    paths.difference_update(change.evidence.committed, start.stamps)
+    as_committed = now.but(stamps={})
+    return {path: trees.version_in(project, as_committed, path) for path in paths}
 
 
 class Found(Record):
@@ -135,21 +197,6 @@ def _found_versions(memory: Memory, evidence: Evidence) -> dict[str, Found]:
             is_new_save = evidence.is_during_turn(copy.modified)
             found[path] = Found(version=Version(stamp=stamp), is_new_save=is_new_save)
     return found
-
-
-def _unseen_changes(
-    memory: Memory, found: Mapping[str, Version]
-) -> dict[str, FileChange]:
-    """Git shows no change in an ignored file, or in one that is as at the prompt."""
-    if not found:
-        return {}
-    stamper = trees.Stamper(memory)
-    changes = {}
-    for path, before in found.items():
-        after = stamper.stamp_again(path)
-        if after not in ("", before.stamp):
-            changes[path] = FileChange(before=before, after=after)
-    return changes
 
 
 def _without_uncovered(

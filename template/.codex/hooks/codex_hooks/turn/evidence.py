@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..system import git, history
 from .memory import Memory
-from .records import Copy, Deed, Turn
+from .records import Copy, Deed, Turn, Version
 from .tree import changed_at, from_root
 
 CLOCK_TICK = 0.01  # a file's time can be this much behind the clock
@@ -114,7 +114,24 @@ class Evidence:
 
     @cached_property
     def _unstashed(self) -> set[str]:
-        """What stashes from before the turn have brought."""
+        return self._files_in(self._old_stashes_used)
+
+    def stashed_versions(self) -> dict[str, Version]:
+        """Return the tracked files that a script may have edited after a pop."""
+        project = self._project
+        if self._opaque_from == math.inf:
+            return {}
+        top = project.relative(project.top)
+        found = {}
+        for stash in self._old_stashes_used:
+            paths = git.changed_between(project, project.top, f"{stash}^1", stash)
+            version = Version(repository=top, commit=stash)
+            found.update(dict.fromkeys(from_root(project, paths), version))
+        return found
+
+    @cached_property
+    def _old_stashes_used(self) -> set[str]:
+        """The stashes from before the turn that it has popped or applied."""
         if not self._turn.stashes:
             return set()
         stashes = set(self._turn.stashes).difference(history.stashes(self._project))
@@ -123,7 +140,7 @@ class Evidence:
             steps += deed.stash_steps
         if not stashes and steps.count("pop") > steps.count("push"):  # applied
             stashes = set(self._turn.stashes)
-        return self._files_in(stashes)
+        return stashes
 
     @cached_property
     def stashed(self) -> set[str]:

@@ -111,6 +111,15 @@ class Memory:
     def save_known_stamps(self, stamps: Mapping[str, str]) -> None:
         self.state.save("stamps", stamps)
 
+    def overlooked(self, index: str) -> list[str] | None:
+        """Return the files that git overlooks, if known for this state of its index."""
+        record = self.state.load("overlooked") or {}
+        paths: list[str] | None = record.get(index)
+        return paths
+
+    def save_overlooked(self, index: str, paths: list[str]) -> None:
+        self.state.save("overlooked", {index: paths})
+
     # Checks
 
     def runs(self, check: str) -> Iterator[Run]:

@@ -11,7 +11,7 @@ from ..system import files, git
 from . import texts
 from .change import Change
 from .memory import Memory
-from .records import GONE
+from .records import GONE, Tree
 from .vault import Vault
 
 SHARE_OF_A_MOVE = 0.5  # of a deleted file's lines, found again in another
@@ -53,10 +53,17 @@ def _lost(memory: Memory, change: Change) -> list[str]:
         path
         for path, each in sorted(change.files.items())
         if each.is_own
-        and start.stamps.get(path, GONE) not in (GONE, *survives)
+        and _uncommitted(change, start, path) not in ("", GONE, *survives)
         and _is_emptied(memory, change, path)
     ]
     return [path for path in removed if not _went_elsewhere(memory, change, path)]
+
+
+def _uncommitted(change: Change, start: Tree, path: str) -> str:
+    """Return the stamp of someone's work in the file, from the prompt or since."""
+    if path in change.foreign:
+        return change.files[path].before.stamp
+    return start.stamps.get(path, "")
 
 
 def _is_emptied(memory: Memory, change: Change, path: str) -> bool:

@@ -40,9 +40,7 @@ class Stamper:
             return GONE
         if stat.S_ISDIR(info.st_mode):
             return "" if os.path.exists(f"{self._root}{path}/.git") else GONE
-        signature = (
-            f"{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
-        )
+        signature = _signature(info)
         stamp = self._known.get(signature)
         if not stamp or (self._vault and not self._vault.has(stamp)):
             stamp = self._read(path, info)
@@ -89,9 +87,14 @@ class Stamper:
         project = self._memory.project
         try:
             status = git.status(project, untracked="all")
+            overlooked = from_root(project, self._overlooked())
         except git.GitError:
             return None
         stamps = {}
+        for path in overlooked:
+            stamp = self.stamp_again(path)
+            if stamp not in ("", GONE):
+                stamps[path] = stamp
         for path, code in zip(from_root(project, status.files), status.files.values()):
             if not project.deadline.left():
                 return None
@@ -102,9 +105,25 @@ class Stamper:
         rows = sorted(f"{path}\0{stamp}" for path, stamp in {**heads, **stamps}.items())
         return Tree(id=long_digest("\0".join(rows)), heads=heads, stamps=stamps)
 
+    def _overlooked(self) -> list[str]:
+        project = self._memory.project
+        index = files.info(os.path.join(project.git_dir, "index"))
+        if not index:
+            return []
+        paths = self._memory.overlooked(_signature(index))
+        if paths is None:
+            paths = git.overlooked(project)
+            paths = [path for path in paths if os.path.lexists(f"{project.top}/{path}")]
+            self._memory.save_overlooked(_signature(index), paths)
+        return paths
+
     def remember(self) -> None:
         if self._seen != self._known:
             self._memory.save_known_stamps(self._seen)
+
+
+def _signature(info: os.stat_result) -> str:
+    return f"{info.st_ino}-{info.st_size}-{info.st_mtime_ns}-{info.st_ctime_ns}"
 
 
 def from_root(project: Project, paths: Iterable[str]) -> list[str]:

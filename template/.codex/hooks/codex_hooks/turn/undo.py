@@ -11,12 +11,14 @@ from ..core.paths import within_any
 from ..core.records import Record
 from ..system import files, history, worktree
 from . import change, lifecycle, points, texts
+from .evidence import CLOCK_TICK
 from .memory import Memory
 from .records import GONE, FileChange, Point, Version
 from .tree import Stamper
 from .vault import Vault, mode_of, stamp_of
 
 EXECUTABLE = 0o100
+NOT_KEPT_FIRST = "nothing was changed, because the files could not be kept first"
 
 
 class Content(Record):
@@ -26,6 +28,8 @@ class Content(Record):
 
 class Outcome(Record):
     restored: list[str]
+    deleted: list[str]
+    older: list[str]  # new to git, but written before the turn: once ignored, perhaps
     changed_since: list[str]
     not_kept: list[str]  # no copy of it was kept, or none could be now
     failed: dict[str, str]  # path -> the system's reason
@@ -58,7 +62,9 @@ def _is_chosen(path: str, change: FileChange, paths: Sequence[str]) -> bool:
     return names_the_root or within_any(path, paths)
 
 
-def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]:
+def plan(
+    memory: Memory, chosen: Sequence[Point], paths: Sequence[str]
+) -> dict[str, FileChange]:
     """Join the points, oldest first, into one change for each file."""
     if chosen[0].kind == "partway":
         return relevant(chosen[0], paths)
@@ -72,7 +78,7 @@ def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]
             if not earlier:
                 joined[path] = each
                 continue
-            if each.before.stamp not in ("", earlier.after):
+            if not _is_version(memory, path, each.before, earlier.after):
                 interrupted.add(path)
             joined[path] = earlier.but(after=each.after)
     for path in interrupted:
@@ -80,40 +86,71 @@ def plan(chosen: Sequence[Point], paths: Sequence[str]) -> dict[str, FileChange]
     return joined
 
 
+def _is_version(memory: Memory, path: str, version: Version, stamp: str) -> bool:
+    if version.stamp:
+        return version.stamp == stamp
+    committed = _contents(memory, Vault(memory), {path: version})
+    return _stamp(committed.get(path)) == stamp
+
+
 def restore(
-    memory: Memory, changes: Mapping[str, FileChange], *, force: bool
+    memory: Memory, changes: Mapping[str, FileChange], since: float, *, force: bool
 ) -> Outcome:
     """Hold the checkpoints' lock. Keep what is replaced before writing anything."""
     vault = Vault(memory)
     stamper = Stamper(memory, vault)
-    wanted = _contents(
-        memory, vault, {path: each.before for path, each in changes.items()}
+    versions = {path: each.before for path, each in changes.items()}
+    wanted = _contents(memory, vault, versions)
+    outcome = Outcome(
+        restored=[],
+        deleted=[],
+        older=[],
+        changed_since=[],
+        not_kept=sorted(changes.keys() - wanted.keys()),
+        failed={},
+        point=0,
     )
-    outcome = Outcome(restored=[], changed_since=[], not_kept=[], failed={}, point=0)
+    survives = {content.data for content in filter(None, wanted.values())}
     replaced = {}
-    for path, each in sorted(changes.items()):
+    for path in sorted(wanted):
+        content = wanted[path]
         stamp = stamper.stamp_again(path) or GONE
-        if path not in wanted:
-            outcome.not_kept.append(path)
-        elif _is_already(memory, path, stamp, wanted[path]):
+        if _is_already(memory, path, stamp, content):
             continue
-        elif stamp != each.after and not force:
+        if stamp != changes[path].after and not force:
             outcome.changed_since.append(path)
-        elif stamp != GONE and not vault.has(stamp) and not force:
+        elif stamp != GONE and not vault.has(stamp):
             outcome.not_kept.append(path)
+        elif not (content or force) and _is_older(memory, path, since, survives):
+            outcome.older.append(path)
         else:
-            after = _stamp(wanted[path])
-            replaced[path] = FileChange(before=Version(stamp=stamp), after=after)
-    if not replaced:
-        return outcome
-    vault.flush()
-    number = 0
-    if not vault.failed:
-        number = points.add(memory, "undo", time.time(), replaced)
-    if not number:
-        raise OSError("nothing was changed, because the files could not be kept first")
+            present = Version(stamp=stamp)
+            replaced[path] = FileChange(before=present, after=_stamp(content))
+    number = _keep(memory, vault, replaced)
     _write(memory, {path: wanted[path] for path in replaced}, outcome)
     return outcome.but(point=number)
+
+
+def _keep(memory: Memory, vault: Vault, replaced: Mapping[str, FileChange]) -> int:
+    """Return the number of the point that undoes this undo."""
+    if not replaced:
+        return 0
+    vault.flush()
+    if vault.failed:
+        raise OSError(NOT_KEPT_FIRST)
+    number = points.add(memory, "undo", time.time(), replaced)
+    if not number:
+        raise OSError(NOT_KEPT_FIRST)
+    return number
+
+
+def _is_older(memory: Memory, path: str, since: float, survives: set[bytes]) -> bool:
+    """Tell whether it holds content from before the turn that nothing else will."""
+    full = memory.project.absolute(path)
+    info = os.lstat(full)
+    if info.st_mtime >= since - CLOCK_TICK:
+        return False
+    return files.content(full, info) not in survives
 
 
 def _write(
@@ -126,12 +163,12 @@ def _write(
             if content:
                 drafts = memory.state.folder
                 worktree.put(project.absolute(path), content.data, content.mode, drafts)
+                outcome.restored.append(path)
             else:
                 worktree.delete(project.absolute(path), project.top)
+                outcome.deleted.append(path)
         except OSError as error:
             outcome.failed[path] = str(error.strerror)
-        else:
-            outcome.restored.append(path)
 
 
 def _stamp(content: Content | None) -> str:
