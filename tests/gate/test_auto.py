@@ -98,10 +98,12 @@ def test_a_copy_can_write_in_its_environments_and_caches(make):
         }
         touch a.py
         cat .tox/lint/bin/tool
+        grep -F "$PWD/.tox/lint" .tox/lint/.tox-info.json
     """
     files = {"lint.sh": script, ".gitignore": ".tox\n.ruff_cache\n", "a.py": ""}
     repo = make(files, lint_command="sh lint.sh")
     repo.write({".tox/lint/bin/tool": "", ".tox/lint/log/old": ""})
+    repo.write({".tox/lint/.tox-info.json": {"env_dir": f"{repo.path}/.tox/lint"}})
     assert repo.write({".ruff_cache/1/old": ""}).checks("lint").returncode == 0
 
 

@@ -251,7 +251,7 @@ def _as_runner(words: list[str], piece: Piece, context: Context) -> Step | None:
         line=_line(text, context),
         fails_if=going.fails_if,
         may_hide=going.may_hide,
-        wants_copy=_seems_to_fix(f"{piece.text}\n{going.behind}"),
+        wants_copy=going.wants_copy or _seems_to_fix(f"{piece.text}\n{going.behind}"),
     )
 
 

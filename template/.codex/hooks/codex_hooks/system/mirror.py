@@ -12,12 +12,13 @@ import shutil
 import stat
 import subprocess
 
-from ..core.paths import common_dir_of, git_dir_of, within_any
+from ..core.paths import common_dir_of, git_dir_of, read_bytes, within_any
 from ..core.secret_files import is_secret
 from . import files
 
 MAX_IGNORED_FILE = 10_000_000  # a larger one is linked
 ENVIRONMENTS = (".tox", ".nox")  # hold one in each folder, and write logs there
+TOX_RECORD = ".tox-info.json"  # tox rebuilds an environment that is not where this says
 LOGS = ("log", "tmp")
 NEVER_LINKED = ("__pycache__", ".git", ".cache", ".tmp", ".vite", ".vite-temp")
 ALWAYS_IGNORED = ("node_modules", ".venv", "__pycache__")
@@ -144,8 +145,17 @@ def _lend(source: str, target: str, depth: int) -> None:
             _lend(os.path.join(source, entry), os.path.join(target, entry), depth + 1)
     elif is_folder or info.st_size > MAX_IGNORED_FILE or is_secret(source):
         _link(source, target)
+    elif name == TOX_RECORD:
+        _copy_with_new_folder(source, target)
     elif "cache" not in name or not os.path.exists(target):
         _copy(source, target)
+
+
+def _copy_with_new_folder(source: str, target: str) -> None:
+    old = os.fsencode(json.dumps(os.path.dirname(source)))
+    new = os.fsencode(json.dumps(os.path.dirname(target)))
+    _make_room(target)
+    files.replace(target, read_bytes(source).replace(old, new))
 
 
 def _is_rebuilt(path: str) -> bool:

@@ -26,7 +26,7 @@ START = (
 FORCES_COLOUR = ("FORCE_COLOR", "CLICOLOR_FORCE")
 # Ignored folders that stay writable. Others may hold someone's work.
 CACHES = """
-node_modules target build dist out coverage tmp log logs obj .tox .nox .cache .turbo
+node_modules target build dist out coverage tmp log logs obj .cache .turbo
 .next .nuxt .nx .svelte-kit .astro .angular .gradle .hypothesis .yarn .wireit
 """.split()
 MAX_CACHES = 24  # each is several mounts

@@ -75,6 +75,7 @@ class KeepGoing(Record):
     after_program: bool = False  # or else at the end
     fails_if: str = ""
     may_hide: bool = False
+    wants_copy: bool = False
     behind: str = ""
 
 

@@ -115,15 +115,18 @@ def _tox(folder: Folder) -> Setup | None:
     return None
 
 
-def _tox_keeps_going(words: list[str], folder: Folder) -> KeepGoing | None:
+def _tox_keeps_going(words: list[str], folder: Folder) -> KeepGoing:
+    """It writes in its environments, and deletes one that is out of date."""
     name = Options(words[1:], "-e").value("-e")
     if not re.fullmatch(r"[\w-]+", name):
-        return None
+        return KeepGoing(wants_copy=True)
     is_ini = folder.has("tox.ini")
     setting = f"testenv:{name}" if is_ini else f"env.{name}"
     found = _tox(folder)
     return KeepGoing(
-        flags=f"-x {setting}.ignore_errors=true", behind=found.behind if found else ""
+        flags=f"-x {setting}.ignore_errors=true",
+        wants_copy=True,
+        behind=found.behind if found else "",
     )
 
 
