@@ -48,7 +48,7 @@ def main(scratch, template):
         payload = repo.payload(
             "PreToolUse", tool_name="Bash", tool_input={"command": command}
         )
-        peer = job(repo, "cc-safety-net hook --codex", payload, expect=expect)
+        peer = job(repo, "cc-safety-net hook --codex", payload)
         compare(
             f"PreToolUse, {label}",
             shell_hook(repo, command, expect=expect),

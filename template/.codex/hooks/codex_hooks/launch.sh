@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154,SC3013
 # Starts the hooks. hooks.json sets $hooks to the folder above this one, and $0 to a
-# function in entry.py.
+# function in entry.py. It also sets a trap that makes every other way out exit with 1.
 #
 # Hooks run outside the sandbox, and the model can replace any file in the work tree,
 # such as an active virtualenv's python3. So this takes the first Python 3.9 or newer
@@ -42,7 +42,7 @@ for name in python3 'python3.[1-9][0-9]' python3.9; do
       # From /, a version manager's shim cannot be steered by a file in the work tree.
       cd / && "$python" -I -S -X utf8 -c "$start" "$here" "$hooks" "$0"
       case $? in
-        0) exit 0 ;;
+        0) trap - EXIT && exit 0 ;;
         9 | 126 | 127) ;; # too old, or a shim with nothing behind it
         *) exit 1 ;;
       esac

@@ -9,10 +9,11 @@ from .cursor import Cursor
 from .syntax import CMD, POSIX, POWERSHELL, Command, reference, unescape
 
 ESCAPE = {POSIX: "\\", POWERSHELL: "`", CMD: "^"}
-ORDINARY = {
-    POSIX: r"""[^ \t\r\n;&|<>()'"`$\\]*""",
-    POWERSHELL: r"""[^ \t\r\n;&|<>(){},'"`$]*""",
-    CMD: r"""[^ \t\r\n;&|<>()"^]*""",
+BLANKS = " \t\r\n"
+SPECIAL = {
+    POSIX: BLANKS + ";&|<>()'\"`$\\",
+    POWERSHELL: BLANKS + ";&|<>(){},'\"`$",
+    CMD: BLANKS + ';&|<>()"^',
 }
 VARIABLE = {
     POSIX: r"[A-Za-z_]\w*|[\d@*#?$!-]",
@@ -27,7 +28,9 @@ class WordReader(Cursor):
         self, text: str, dialect: str, tick: Callable[[], None], depth: int = 0
     ) -> None:
         super().__init__(text, dialect, tick, depth)
-        self.ordinary = re.compile(ORDINARY[dialect]).match
+        # The text with a blank for each special character: quicker than compiling.
+        blanks = dict.fromkeys(map(ord, SPECIAL[dialect]), " ")
+        self._runs = self.text.translate(blanks) + " "
         self.arithmetic = False  # inside (( )), where << and # hide nothing
         self.bare: list[str] = []  # unquoted starts of words: evidence of the dialect
 
@@ -73,10 +76,9 @@ class WordReader(Cursor):
 
     def _run(self) -> str:
         self.tick()
-        run = self.ordinary(self.text, self.at)
-        assert run
-        self.at = run.end()
-        return run[0]
+        start = self.at
+        self.at = self._runs.index(" ", start)
+        return self.text[start : self.at]
 
     def _escaped(self) -> str:
         self.skip(1)
