@@ -1,6 +1,7 @@
 """Times whole processes, interleaved, and prints ratios."""
 
 import os
+import random
 import statistics
 import subprocess
 import time
@@ -68,9 +69,12 @@ def header():
 
 def compare(label, ours, others, rounds=41):
     jobs = [ours, *others.values()]
-    times = [[run() for run in jobs] for _ in range(rounds + 1)][
-        1:
-    ]  # the first round warms caches
+    order = random.Random(0)  # a fixed order would fall in step with the machine
+    times = []
+    for _ in range(rounds + 1):
+        taken = {run: run() for run in order.sample(jobs, len(jobs))}
+        times.append([taken[run] for run in jobs])
+    del times[0]  # the first round warms caches
     mine, *medians = (statistics.median(column) * 1000 for column in zip(*times))
     for column, (name, theirs) in enumerate(zip(others, medians), 1):
         ratio = statistics.median(

@@ -14,7 +14,7 @@ WORTH_A_SWEEP = 50 * keeping.MEGABYTE
 
 
 def stamp_of(content: bytes, mode: int) -> str:
-    from hashlib import blake2b
+    from _blake2 import blake2b  # hashlib's own, without the time to load OpenSSL
 
     return f"{mode:o}-{blake2b(content, digest_size=16).hexdigest()}"
 
