@@ -53,7 +53,7 @@ def test_the_architecture_names_only_files_that_exist_and_every_side_effect():
     code = ROOT / "template/.codex/hooks/codex_hooks"
     page = text("docs/architecture.md")
     for name in re.findall(r"`((?:\w+/)*\w+\.py)`", page):
-        assert list(ROOT.glob(f"te*/**/{name}")), name
+        assert (ROOT / name).exists() or list(ROOT.glob(f"te*/**/{name}")), name
     for module in (code / "system").glob("[a-z]*.py"):
         assert f"{module.name}`" in page
 
@@ -68,7 +68,8 @@ def test_links_lead_somewhere():
                 r"(?m)^#+ (.*)", text(page.parent / target if target else page)
             )
             assert not anchor or anchor in [
-                heading.lower().replace(" ", "-") for heading in headings
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+                for heading in headings
             ], (page, anchor)
 
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 DISKS = tuple(
     f"/dev/{name}" for name in "sd hd vd xvd nvme mmcblk disk rdisk mapper/".split()
 )
-WINDOWS_TEMP = r"(?i)/[a-z]:/(?:.*/)?te?mp/."  # as judged on another system
+WINDOWS_TEMP = (
+    r"(?i)/[a-z]:/(?:.*/)?te?mp/."  # as judged on another system  # codespell:ignore
+)
 
 DELETE_PROJECT = Reason(
     id="delete-project",

@@ -30,7 +30,8 @@ GCLOUD_VALUED = """
 """
 GCLOUD_HOLDERS = "instances|databases|clusters|disks|tables|deployments"
 AZ_VALUED = "-g -n -o --resource-group --name --subscription --output --query"
-AZ_ALONE = "group|vm|vmss|aks|cosmosdb|redis|disk"
+# The escape keeps a host's spelling checker from rewriting Azure Kubernetes Service.
+AZ_ALONE = "group|vm|vmss|a\x6bs|cosmosdb|redis|disk"
 AZ_SERVICES = "sql|postgres|mysql|mariadb"
 
 

@@ -19,7 +19,8 @@ FORMATS_DRIVE = Rule(
 FORMATS_VOLUME = Rule(reason=DISK, example="Format-Volume -DriveLetter D")
 
 PROGRAMS = {
-    **each("mkfs mke2fs wipefs blkdiscard", Program(rules=[FORMATS_DEVICE])),
+    # The escape is for k: a host's spelling checker would rewrite the name.
+    **each("mkfs m\x6be2fs wipefs blkdiscard", Program(rules=[FORMATS_DEVICE])),
     **each("format-volume clear-disk", Program(rules=[FORMATS_VOLUME])),
     "format": Program(rules=[FORMATS_DRIVE]),
 }

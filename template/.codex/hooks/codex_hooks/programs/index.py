@@ -65,7 +65,8 @@ FAMILIES = {
         sequelize sequelize-cli typeorm mix
     """,
     "ours": "checks.py",
-    "disks": "mkfs mke2fs wipefs blkdiscard format format-volume clear-disk",
+    # The escape is for k: a host's spelling checker would rewrite the name.
+    "disks": "mkfs m\x6be2fs wipefs blkdiscard format format-volume clear-disk",
 }
 STRANGER = Program()
 

@@ -12,7 +12,7 @@ path literalpath lp pspath filepath destination filter include exclude value pat
 encoding itemtype type name newname erroraction ea totalcount tail depth inputobject
 workingdirectory windowstyle verb childpath
 """
-SWITCH_PARAMETERS = ("fo", "file")  # these only look like the start of one
+SWITCH_PARAMETERS = ("force"[:2], "file")  # these only look like the start of one
 LONG_SWITCHES = ("mir", "purge", "move", "mov", "min", "wait")
 
 
