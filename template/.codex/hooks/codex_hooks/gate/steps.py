@@ -24,7 +24,7 @@ CONTROL = "if for while until case { function exit trap wait ! exec".split()
 PREPARING = "cd pushd popd export source . unset umask ulimit test [".split()
 CHATTER = ("echo", "printf", ":")
 LAUNCHERS = """
-npx bunx uvx pnpx cross-env env exec run dlx
+npx bunx uvx pnpx cross-env env exec run dlx tool
 npm pnpm yarn bun uv poetry pipenv pdm hatch
 bundle python python3 py
 """.split()

@@ -14,7 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .program import Checkout
 
-DOCKER_VALUED = "-H -c -l --host --context --config --log-level --url --connection"
+DOCKER_VALUED = """
+-H -c -l --host --context --config --log-level --url --connection
+--tlscacert --tlscert --tlskey
+"""
 COMPOSE_VALUED = """
 -f -p --file --project-name --profile --env-file --project-directory --ansi --progress
 --parallel
@@ -23,13 +26,25 @@ RUN_VALUED = """
 -e -u -w -v -p -l -m -h --env --env-file --user --workdir --volume --publish --name
 --network --net --entrypoint --mount --platform --label --memory --cpus --hostname
 --add-host --link --index --pull --restart --cap-add --gpus --shm-size --volumes-from
+-a -c --attach --annotation --cap-drop --cidfile --cpu-shares --cpuset-cpus --device
+--detach-keys --dns --expose --group-add --health-cmd --ip --ipc --log-driver --log-opt
+--memory-swap --network-alias --pid --pids-limit --runtime --security-opt --stop-signal
+--stop-timeout --sysctl --tmpfs --ulimit --userns --uts --volume-driver
 """
 KUBECTL_VALUED = """
 -n -l -f -k -o -c -s -v --namespace --selector --filename --kustomize --output
 --container --context --kubeconfig --cluster --user --server --as --token
---request-timeout --grace-period --timeout --field-selector
+--request-timeout --grace-period --timeout --field-selector --pod-running-timeout
+--as-group --as-uid --cache-dir --certificate-authority --client-certificate
+--client-key --kuberc --password --profile --profile-output --tls-server-name
+--username --v --vmodule --log-flush-frequency
 """
-HELM_VALUED = "-n -f --namespace --kube-context --kubeconfig --values --set --timeout"
+HELM_VALUED = """
+-n -f --namespace --kube-context --kubeconfig --values --set --timeout
+--burst-limit --color --colour --content-cache --kube-apiserver --kube-as-group
+--kube-as-user --kube-ca-file --kube-tls-server-name --kube-token --qps
+--registry-config --repository-cache --repository-config
+"""
 HOLD_DATA = {
     *"ns namespace namespaces project projects".split(),
     *"pv persistentvolume persistentvolumes".split(),

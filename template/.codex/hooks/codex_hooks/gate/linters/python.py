@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
+import shlex
 from collections.abc import Callable
 
 from ...core.jsonc import at, table
+from ...core.paths import WINDOWS
 from ...shell.options import Options
 from ..folder import Folder
-from ..places import has_own
+from ..places import has_own, user_cache
 from .linter import (
     Checker,
     Inner,
@@ -24,6 +27,7 @@ from .linter import (
 RUFF = "ruff check --no-fix --no-fix-only --output-format concise ."
 LINT_NAMES = ("lint", "linting", "linters", "style", "flake8", "pep8")
 HATCH_SCRIPTS = ("check", "lint", "all", "style")
+UV_PACKAGES = ("archive-", "environments-", "files-", "simple-", "wheels-")
 # Neither reads .gitignore.
 NOT_SOURCES = ".venv venv .tox .nox .codex node_modules build"
 
@@ -89,6 +93,25 @@ def _expand_hatch(words: list[str], folder: Folder) -> list[Inner] | None:
     return [
         Inner(text=f"hatch run {environment}:{text}", folder=folder) for text in texts
     ]
+
+
+def _expand_uvx(words: list[str], folder: Folder) -> list[Inner] | None:
+    """Let it read what the user's cache holds, through links in the gate's own."""
+    theirs = os.environ.get("UV_CACHE_DIR") or os.path.join(user_cache(), "uv")
+    if WINDOWS or not os.path.isdir(theirs):
+        return None
+    kinds = [
+        name for name in sorted(os.listdir(theirs)) if name.startswith(UV_PACKAGES)
+    ]
+    lent = shlex.join(os.path.join(theirs, name) for name in kinds)
+    prefix = (
+        'export UV_NO_CACHE=0 UV_CACHE_DIR="$XDG_CACHE_HOME/uv"',
+        'export UV_TOOL_DIR="$XDG_CACHE_HOME/uv-tools"',
+        'mkdir -p "$UV_CACHE_DIR"',
+        f'{{ ln -s {lent} "$UV_CACHE_DIR" 2> /dev/null || true; }}',
+    )
+    text = shlex.join(["uv", "tool", "run", *words[1:]])
+    return [Inner(text=text, folder=folder, prefix=prefix)]
 
 
 def _built(program: str, name: str, folder: Folder) -> str:
@@ -291,6 +314,7 @@ LANGUAGE = Language(
         "tox": Runner(keep_going=_tox_keeps_going),
         "nox": Runner(keep_going=_nox_keeps_going),
         "hatch": Runner(expand=_expand_hatch),
+        "uvx": Runner(expand=_expand_uvx),
     },
     manifests="""
         pyproject.toml setup.cfg tox.ini noxfile.py
