@@ -43,10 +43,14 @@ def eslint(repo):
     ]
 
 
+def gist(message):
+    """Drop numbers, and what follows the code of a rule that quotes the source."""
+    return re.sub(r"\b\d+\b|(?<=^SIM\d{3}).*", "", message)
+
+
 def tally(problems, renamed):
     return Counter(
-        (renamed.get(path, path), re.sub(r"\b\d+\b", "", message))
-        for path, _, message in problems
+        (renamed.get(path, path), gist(message)) for path, _, message in problems
     )
 
 

@@ -211,3 +211,10 @@ def test_a_save_outside_lint_when_is_not_the_next_turns(repo):
     repo.commit({".codex/checks.json": {"lint_when": ["src/**"]}})
     repo.turn({"src/a.py": "x = 1\n"})
     assert not repo.save(HALF_TYPED).turn({"src/b.py": "x = 1\n"}).block
+
+
+def test_without_a_baseline_a_name_dropped_from_an_import_list_is_traced(repo):
+    text = "from os import (\n    sep,\n    name,\n)\n\nprint(sep, name)\n"
+    repo.commit({"app.py": text})
+    reply = repo.turn({"app.py": text.replace("    sep,\n", "")}, baseline=False)
+    only(reply, "`sep`")

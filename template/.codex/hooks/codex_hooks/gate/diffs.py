@@ -21,7 +21,8 @@ KEYWORDS = """
 def class import from var let const function func fn type interface use export
 """.split()
 ASSIGNS = r"^\s*[\w$, ]+(?::[^=]+)?=[^=]"
-DEFINES = rf"\b(?:{'|'.join(KEYWORDS)})\b|{ASSIGNS}"
+IN_IMPORT_LIST = r"^\s*[\w$]+(?: as [\w$]+)?,?\s*$"
+DEFINES = rf"\b(?:{'|'.join(KEYWORDS)})\b|{ASSIGNS}|{IN_IMPORT_LIST}"
 SIMILAR = 0.5
 MAX_COMPARED = 200  # lines of one hunk
 
@@ -34,6 +35,7 @@ class FileDiff:
         self.after = after
         old = before.split("\n")
         new = after.split("\n")
+        self._lines = new
         self.removed: list[str] = []
         self.added: dict[int, str] = {}  # by line number
         self.replaced: dict[int, list[str]] = {}  # what stood where an added line is
@@ -46,6 +48,12 @@ class FileDiff:
             for index in range(new_start, new_end):
                 self.added[index + 1] = new[index]
                 self.replaced[index + 1] = old[start : min(end, start + MAX_COMPARED)]
+
+    def has_doubled(self, line: int) -> bool:
+        """Of two equal lines, a diff may call either one the new one."""
+        text = self._lines[line - 1 : line]
+        neighbours = (self.added.get(line - 1), self.added.get(line + 1))
+        return "".join(text) in filter(None, neighbours)
 
     @cached_property
     def words(self) -> Counter[str]:
@@ -101,7 +109,7 @@ class Diffs:
         if _follows_from(problem, diff):
             return True
         if problem.line not in diff.added:
-            return self._reach(problem)
+            return diff.has_doubled(problem.line) or self._reach(problem)
         is_moved = problem.source.strip() in self._moved
         return not is_moved and not _is_inherited(problem, diff.replaced[problem.line])
 
