@@ -104,7 +104,7 @@ class Repo:
 
     def node_project(self, script="eslint ."):
         (self.path / "node_modules/.bin").mkdir(parents=True)
-        for tool in ("eslint", "prettier", "oxlint"):
+        for tool in ("eslint", "prettier", "oxlint", "concurrently"):
             (self.path / "node_modules/.bin" / tool).symlink_to(
                 (NODE_MODULES / ".bin" / tool).resolve()
             )
