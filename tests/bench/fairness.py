@@ -168,7 +168,7 @@ def main(scratch, template):
     )
     replay(
         "mocha 10.8.2, ESLint",
-        projects.mocha(scratch / "mocha", template),
+        projects.mocha(scratch / "mocha", template, lint="npm"),
         eslint,
         JAVASCRIPT,
         seed=2,

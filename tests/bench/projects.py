@@ -49,7 +49,7 @@ def mocha(folder, template, **answers):
     return (
         repo.node_project()
         .write({"eslint.config.mjs": ESLINT_RULES})
-        .install(template, lint="npm", **answers)
+        .install(template, **answers)
         .commit()
     )
 

@@ -172,6 +172,7 @@ SETUPS = {
     "tsc && ESLint": npm({**package("tsc --noEmit && eslint ."), **TSCONFIG}, TS),
     "run-s": npm(package('run-s "lint:*"', scripts=SCRIPTS)),
     "concurrently": npm(package('concurrently "npm:lint:*"', scripts=SCRIPTS)),
+    "next lint": npm({**package("next lint"), "pages/index.js": JS.clean}),
     "Biome": Setup(BIOME, "biome lint .", {"biome.json": "{}\n"}),
     "oxlint": npm(package("oxlint -D no-debugger -D no-undef src")),
     "npm workspaces": npm(workspace("npm run lint --workspaces"), MEMBERS),

@@ -77,7 +77,7 @@ def main(scratch, template):
         {"floor + `git status`": job(repo, f"{FLOOR}; git status")},
     )
     stops(
-        projects.mocha(scratch / "mocha", template),
+        projects.mocha(scratch / "mocha", template, lint="npm"),
         "npm run lint",
         "lib/utils.js",
         "// note\n",

@@ -12,7 +12,7 @@ from support.tools import NODE_MODULES, sh
 FOLDER = TOOLS / "setups"
 FROM_CONDA_FORGE = "golangci-lint bun deno".split()
 FROM_PYPI = "uv poetry hatch tox nox pylint".split()
-FROM_NPM = "nx@21 yarn@1 @yarnpkg/cli-dist@4".split()
+FROM_NPM = "nx@21 next@15 yarn@1 @yarnpkg/cli-dist@4".split()
 LINKED = "just shellcheck".split()
 
 
@@ -40,7 +40,7 @@ def install():
     os.environ["PATH"] += "".join(f":{folder}" for folder in folders)
     yarn = node / "yarnpkg-cli-dist/node_modules/@yarnpkg/cli-dist/bin/yarn.js"
     os.environ["YARN4"] = str(yarn)
-    return [NODE_MODULES, node / "nx/node_modules"]
+    return [NODE_MODULES, node / "next/node_modules", node / "nx/node_modules"]
 
 
 def link_modules(project, modules):
@@ -51,6 +51,7 @@ def link_modules(project, modules):
             link = project / "node_modules/.bin" / program.name
             if not link.exists():
                 link.symlink_to(program.resolve())
-    (project / "node_modules/nx").symlink_to(modules[-1] / "nx")
+    for folder, name in zip(modules, ("eslint", "next", "nx")):
+        (project / "node_modules" / name).symlink_to(folder / name)
     for member in project.glob("packages/*"):
         (project / "node_modules" / member.name).symlink_to(member)
