@@ -21,6 +21,14 @@ COMMANDS = {
         b"",
     ),
     "a clean-up": ("rm -rf build dist && npm test > test.log 2>&1", b""),
+    "a copy and a test run": (
+        "mkdir -p out && cp src/p0/m1.py out/ && uv run pytest -q -k 'a or b'",
+        b"",
+    ),
+    "Python in a heredoc": (
+        "python3 - <<'PY'\nimport json\nprint(json.load(open('a.json')))\nPY",
+        b"",
+    ),
     "infrastructure": ("kubectl -n web get pods && terraform plan", b""),
     "refused database": ("docker exec db psql -c 'DROP TABLE a'", b"deny"),
     "refused reset": ("git reset --hard HEAD~1", b"deny"),
@@ -30,9 +38,11 @@ PROMPT = (
     "The login test fails since yesterday. Find out why, and fix it without changing the public API. "
     * 5
 )
-OUTPUT = (ROOT / "tests/fixtures/lint-output/biome_capped.txt").read_text(
-    encoding="utf-8"
-) + "src/task-runner.py:1: secret@\n" * 850
+LINT = (ROOT / "tests/fixtures/lint-output/biome_capped.txt").read_text("utf-8")
+OUTPUTS = {
+    "15 KB of lint output": LINT,
+    "40 KB of near misses": LINT + "src/task-runner.py:1: secret@\n" * 850,
+}
 
 
 def main(scratch, template):
@@ -67,9 +77,9 @@ def main(scratch, template):
         shell_hook(repo, "git push", "PermissionRequest", expect=b"pushes"),
         floor,
     )
-    compare(
-        "PostToolUse, 40 KB", hook(repo, "PostToolUse", tool_response=OUTPUT), floor
-    )
+    for label, output in OUTPUTS.items():
+        result = hook(repo, "PostToolUse", tool_response=output)
+        compare(f"PostToolUse, {label}", result, floor)
     prompts(repo, scratch, floor)
     compare(
         "SessionStart",
@@ -262,7 +272,7 @@ def memory(repo):
         "prompt": PROMPT,
         "tool_name": "Bash",
         "tool_input": {"command": "git push"},
-        "tool_response": OUTPUT,
+        "tool_response": LINT,
     }
     peaks = {}
     for event in json.loads(repo.read(".codex/hooks.json"))["hooks"]:

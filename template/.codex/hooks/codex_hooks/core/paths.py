@@ -79,6 +79,11 @@ def codex_home() -> str:
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 
+def folders_on_path() -> list[str]:
+    """os.get_exec_path does the same, but imports warnings."""
+    return os.environ.get("PATH", os.defpath).split(os.pathsep)
+
+
 def find_program(name: str, folders: list[str]) -> str:
     """Return a program's path, or "". On Windows, shutil.which also looks in `.`."""
     for folder in folders:

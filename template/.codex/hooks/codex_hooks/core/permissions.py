@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from .paths import WINDOWS, codex_home, read_bytes
+from .project import Project
 from .records import Json, Record
 
 WORKSPACE = ":workspace_roots"
@@ -30,7 +32,9 @@ def system_folder() -> str:
     return "/etc/codex"
 
 
-def load(root: str) -> Permissions:
+@cache
+def load(project: Project) -> Permissions:
+    root = project.root
     layers = [
         read_bytes(os.path.join(folder, name))
         for folder, name in (

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from . import settings
 from .limits import Deadline
-from .paths import WINDOWS, git_dir_of, up_to_top, within
+from .paths import WINDOWS, folders_on_path, git_dir_of, up_to_top, within
 
 HOOKS_DIR = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 TIMEOUT_BY_HAND = 60
@@ -55,7 +55,7 @@ class Project:
         """Return PATH without the folders that Codex can write to."""
         return [
             folder
-            for folder in os.get_exec_path()
+            for folder in folders_on_path()
             if os.path.isabs(folder) and not self._holds(folder)
         ]
 

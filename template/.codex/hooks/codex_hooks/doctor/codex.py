@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 from ..core import toml
 from ..core.jsonc import at, table
-from ..core.paths import codex_home, find_program, read_bytes
+from ..core.paths import codex_home, find_program, folders_on_path, read_bytes
 from ..core.project import Project
 from ..core.records import Json
-from ..system.capture import capture
+from ..system.capture import start
 from ..system.sandbox import find_codex
 from . import app_server
 from .finding import Finding, ok, problem, warning
@@ -46,7 +46,7 @@ def config(project: Project) -> Iterator[Finding]:
 
 
 def trust(project: Project) -> Iterator[Finding]:
-    program = find_codex(project) or find_program("codex", os.get_exec_path())
+    program = find_codex(project) or find_program("codex", folders_on_path())
     if not program:
         message = "Codex is not on PATH, so trust was not checked."
         yield warning("codex", message, "Install Codex, and run this again.")
@@ -88,7 +88,8 @@ def _as_typed(project: Project) -> str:
 
 
 def _version(program: str) -> Iterator[Finding]:
-    said = capture([program, "--version"], dict(os.environ), app_server.TIMEOUT).out
+    wait = start([program, "--version"], dict(os.environ))
+    said = wait(app_server.TIMEOUT).out
     found = re.search(r"(\d+)\.(\d+)\.(\d+)", said.decode(errors="replace"))
     if found and (0, 0, 0) < tuple(map(int, found.groups())) < OLDEST:
         oldest = ".".join(map(str, OLDEST))

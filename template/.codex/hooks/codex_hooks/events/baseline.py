@@ -6,18 +6,18 @@ from ..core.project import Project
 from ..core.protocol import Event, Verdict
 from ..turn.memory import Memory
 
-PATIENCE = 0.05  # a tool call holds the lock for an instant, to test it
+PATIENCE = 0.05  # a hook that has waited for the lock holds it for an instant
 
 
 def handle(event: Event, project: Project) -> Verdict:
     if not project.is_trusted or project.settings.lint == "none":
         return Verdict()
     memory = Memory(project, event.session)
-    with memory.lock_background(
-        PATIENCE
-    ) as lock:  # first, so that an edit finds it taken
+    with memory.lock_background(PATIENCE) as lock:
         if lock.is_held:
+            memory.note_background_start()  # first, so that an edit finds it
             from ..gate import background
 
             background.take_baselines(memory, event.turn)
+            memory.note_background_end()
     return Verdict()

@@ -5,7 +5,14 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from ..core.paths import WINDOWS, common_dir_of, find_program, read_bytes, within
+from ..core.paths import (
+    WINDOWS,
+    common_dir_of,
+    find_program,
+    folders_on_path,
+    read_bytes,
+    within,
+)
 from ..core.project import Project
 
 PROGRAMS = "Scripts" if WINDOWS else "bin"
@@ -81,4 +88,4 @@ def has_own(project: Project, folder: str, program: str) -> bool:
 
 def search_path(project: Project, folder: str) -> list[str]:
     """Return PATH for a check: the project's own tools come first."""
-    return [*own_folders(project, folder), *os.get_exec_path()]
+    return [*own_folders(project, folder), *folders_on_path()]

@@ -26,17 +26,13 @@ def _of_action(
     from . import matching
 
     settings = project.settings
-    team = list(
-        map(
-            findings.of_team,
-            matching.team_rules(settings.rules_on("command"), action.call),
-        )
-    )
+    rules = matching.team_rules(settings.rules_on("command"), action.call)
+    team = list(map(findings.of_team, rules))
     exempt = findings.is_exempt(team)
-    if not exempt and (
-        rule := matching.broken_rule(action.call, checkout, settings.guards)
-    ):
-        yield findings.built_in(rule.reason)
+    if not exempt:
+        broken = matching.broken_rule(action.call, checkout, settings.guards)
+        if broken:
+            yield findings.built_in(broken.reason)
     if "commands" in settings.guards:
         yield from team
         yield from _of_paths(action.accesses, project, checkout, exempt=exempt)

@@ -1,10 +1,12 @@
-"""Runs a short program and returns what it printed."""
+"""Starts a short program, and later returns what it printed."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
 from ..core.records import Record
 
@@ -18,10 +20,13 @@ class Captured(Record):
     errors: bytes
 
 
-def capture(words: list[str], environment: dict[str, str], timeout: float) -> Captured:
-    """Raise TimeoutError if it takes too long, and OSError if it cannot start."""
+def start(words: list[str], environment: dict[str, str]) -> Callable[[float], Captured]:
+    """Return a function that waits so many seconds for it, or raises TimeoutError.
+
+    Either step raises OSError if the program cannot start.
+    """
     if sys.platform == "win32":
-        return _with_subprocess(words, environment, timeout)
+        return partial(_with_subprocess, words, environment)
     # Importing subprocess would add a fifth to every prompt.
     out, out_end = os.pipe()
     errors, errors_end = os.pipe()
@@ -31,17 +36,27 @@ def capture(words: list[str], environment: dict[str, str], timeout: float) -> Ca
         (os.POSIX_SPAWN_DUP2, errors_end, 2),
     ]
     try:
-        try:
-            pid = os.posix_spawn(words[0], words, environment, file_actions=wiring)
-        finally:
-            os.close(out_end)
-            os.close(errors_end)
+        pid = os.posix_spawn(words[0], words, environment, file_actions=wiring)
+    except (OSError, ValueError):
+        _close(out, errors)
+        raise
+    finally:
+        _close(out_end, errors_end)
+    return partial(_finish, pid, out, errors)
+
+
+def _finish(pid: int, out: int, errors: int, timeout: float) -> Captured:
+    try:
         printed = _drain([out, errors], pid, timeout)
     finally:
-        os.close(out)
-        os.close(errors)
+        _close(out, errors)
     code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     return Captured(code=code, out=printed[out], errors=printed[errors])
+
+
+def _close(out: int, errors: int) -> None:
+    os.close(out)
+    os.close(errors)
 
 
 def _drain(pipes: list[int], pid: int, timeout: float) -> dict[int, bytes]:

@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from ..core.paths import find_program, git_dir_of, read_bytes
 from ..core.project import Project
 from ..core.records import Record
-from .capture import capture
+from .capture import Captured, start
 
 STATUS = """
 status --porcelain=v2 -z --branch --no-ahead-behind --no-renames
@@ -25,6 +25,7 @@ UNTRACKED = "??"
 IN_CONFLICT = "UU"
 LFS = ("git-lfs clean -- %f", "git-lfs filter-process")
 MAX_MESSAGE = 200
+UNFINISHED = -1  # in place of an exit code
 
 
 class GitError(Exception):
@@ -37,28 +38,47 @@ class Status(Record):
     files: dict[str, str]  # path -> git's two status letters
 
 
+class Question:
+    """Git starts work on it at once."""
+
+    def __init__(self, project: Project, args: Sequence[str], folder: str) -> None:
+        self._project = project
+        program = find_program("git", project.system_path)
+        if not program:
+            raise GitError("git is not on PATH")
+        environment = {
+            **os.environ,
+            "PATH": os.pathsep.join(project.system_path),
+            "GIT_NO_LAZY_FETCH": "1",
+        }
+        safely = ["--no-optional-locks", "-c", "core.fsmonitor="]
+        words = [program, "-C", folder or project.top, *safely, *args]
+        try:
+            self._wait = start(words, environment)
+        except OSError as error:
+            raise GitError(error.strerror) from None
+
+    @cached_property
+    def _done(self) -> Captured:
+        try:
+            return self._wait(self._project.deadline.left())
+        except OSError as error:
+            cause = error.strerror or "git took too long"
+            return Captured(code=UNFINISHED, out=b"", errors=cause.encode())
+
+    def answer(self, ok: Sequence[int]) -> bytes:
+        done = self._done
+        if done.code in ok:
+            return done.out
+        message = done.errors.decode(errors="replace").strip().partition("\n")[0]
+        message = message.replace(self._project.top, ".")[:MAX_MESSAGE]
+        raise GitError(message or f"git exited with {done.code}")
+
+
 def output(
     project: Project, *args: str, folder: str = "", ok: Sequence[int] = (0,)
 ) -> bytes:
-    program = find_program("git", project.system_path)
-    if not program:
-        raise GitError("git is not on PATH")
-    environment = {
-        **os.environ,
-        "PATH": os.pathsep.join(project.system_path),
-        "GIT_NO_LAZY_FETCH": "1",
-    }
-    safely = ["--no-optional-locks", "-c", "core.fsmonitor="]
-    words = [program, "-C", folder or project.top, *safely, *args]
-    try:
-        done = capture(words, environment, project.deadline.left())
-    except OSError as error:
-        raise GitError(error.strerror or "git took too long") from None
-    if done.code not in ok:
-        message = done.errors.decode(errors="replace").strip().partition("\n")[0]
-        message = message.replace(project.top, ".")[:MAX_MESSAGE]
-        raise GitError(message or f"git exited with {done.code}")
-    return done.out
+    return Question(project, args, folder).answer(ok)
 
 
 def run(
@@ -127,14 +147,26 @@ def _is_repository_in(folder: str, name: str) -> bool:
     return is_inside and bool(git_dir_of(inner))
 
 
+def prepare_status(project: Project) -> None:
+    """Let git answer what status() asks first, while the caller does other work."""
+    try:
+        _ask_for_filters(project, project.top)
+    except GitError:
+        pass  # status() will say why
+
+
 @cache
+def _ask_for_filters(project: Project, folder: str) -> Question:
+    question = ["config", "-z", "--get-regexp", r"^filter\..*\.(clean|process)$"]
+    return Question(project, question, folder)
+
+
 def _no_filters(project: Project, folder: str) -> list[str]:
     """Return options that switch off content filters, which may be scripts here.
 
     Git LFS stays on, unless the model or a stranger could have given it extensions.
     """
-    question = ["config", "-z", "--get-regexp", r"^filter\..*\.(clean|process)$"]
-    found = run(project, *question, folder=folder, ok=(0, 1))
+    found = os.fsdecode(_ask_for_filters(project, folder).answer(ok=(0, 1)))
     may_use_lfs = folder == project.top and project.is_trusted
     options = []
     for entry in filter(None, found.split("\0")):

@@ -73,6 +73,7 @@ def scratch_of(project: Project) -> str:
 class Sandbox:
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._permissions = permissions.load(project)
         self.scratch = scratch_of(project)
         self._codex = find_codex(project)
 
@@ -129,10 +130,6 @@ class Sandbox:
             filesystem.update(dict.fromkeys(ours, "read"))
         profile = {"filesystem": {**self._permissions.filesystem, **filesystem}, **more}
         return ["-c", f"permissions.{PROFILE}={toml.inline(profile)}"]
-
-    @cached_property
-    def _permissions(self) -> permissions.Permissions:
-        return permissions.load(self.project.root)
 
     @cached_property
     def _caches(self) -> list[str]:

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import time
+from functools import cache
 
 from ..core.paths import WINDOWS, codex_home, read_bytes, temp_folders
 from ..core.project import Project
@@ -162,6 +163,7 @@ def _lock(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
+@cache
 def folder_of(project: Project) -> str:
     """Return a folder in the git directory, or elsewhere if that cannot be used."""
     if project.git_dir and project.is_trusted:

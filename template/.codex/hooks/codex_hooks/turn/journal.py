@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from ..core.access import MOVE, TOUCH, UNKNOWN, Access
 from ..core.paths import within
 from ..system import files
-from . import keeping
 from .memory import Memory
 from .records import Copy, Deed
 
@@ -60,29 +59,32 @@ def _is_vague(path: str) -> bool:
 
 def _let_baseline_finish(memory: Memory) -> None:
     """The turn's first edit waits a moment for a quick lint of the tree as it was."""
-    with memory.lock_background() as lock:
-        if lock.is_held or memory.lint_is_slow():
-            return
+    if not memory.quick_lint_may_be_running():
+        return
     if not any(deed.wrote for deed in memory.deeds() or ()):
         patience = min(FIRST_EDIT_PATIENCE, memory.project.deadline.left())
         memory.lock_background(patience).release()
 
 
 def copies(memory: Memory, paths: Sequence[str]) -> list[Copy]:
-    found = []
-    keeper = keeping.Policy(memory.project)
-    for path in paths:
-        relative = memory.project.relative(path)
-        info = files.info(path)
-        if not info:
-            found.append(Copy(path=relative, name="", mode=0, modified=0))
-        elif not stat.S_ISDIR(info.st_mode) and keeper.allows(path, info):
-            name = memory.new_pack_name()
-            content = files.content(path, info)
-            if content is not None and memory.checkpoints.put(name, content):
-                modified = files.changed_at(info)
-                copy = Copy(
-                    path=relative, name=name, mode=info.st_mode, modified=modified
-                )
-                found.append(copy)
-    return found
+    found = (_copy(memory, path) for path in paths)
+    return list(filter(None, found))
+
+
+def _copy(memory: Memory, path: str) -> Copy | None:
+    relative = memory.project.relative(path)
+    info = files.info(path)
+    if not info:
+        return Copy(path=relative, name="", mode=0, modified=0)
+    if stat.S_ISDIR(info.st_mode):
+        return None
+    from . import keeping
+
+    if not keeping.allows(memory.project, path, info):
+        return None
+    name = memory.new_pack_name()
+    content = files.content(path, info)
+    if content is None or not memory.checkpoints.put(name, content):
+        return None
+    modified = files.changed_at(info)
+    return Copy(path=relative, name=name, mode=info.st_mode, modified=modified)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
 
 from ..core import permissions
 from ..core.project import Project
@@ -18,17 +17,10 @@ MAX_AGE = 30 * DAY
 MAX_POINTS = 500
 
 
-class Policy:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+def is_private(project: Project, path: str) -> bool:
+    """The model can read the git directory, so what it may not read stays out."""
+    return is_secret(path) or permissions.load(project).denies(path)
 
-    @cached_property
-    def _permissions(self) -> permissions.Permissions:
-        return permissions.load(self._project.root)
 
-    def is_private(self, path: str) -> bool:
-        """The model can read the git directory, so what it may not read stays out."""
-        return is_secret(path) or self._permissions.denies(path)
-
-    def allows(self, path: str, info: os.stat_result) -> bool:
-        return info.st_size <= MAX_FILE and not self.is_private(path)
+def allows(project: Project, path: str, info: os.stat_result) -> bool:
+    return info.st_size <= MAX_FILE and not is_private(project, path)

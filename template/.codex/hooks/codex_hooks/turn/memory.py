@@ -57,7 +57,9 @@ class Memory:
 
     def start_journal(self) -> None:
         """The last one stays, since other conversations may be in their turns."""
-        self.state.rename(f"journal-{self.session}", f"journal-{self.session}.earlier")
+        earlier = f"journal-{self.session}.earlier"
+        self.state.drop(earlier)  # renaming over a file would wait for the disk
+        self.state.rename(f"journal-{self.session}", earlier)
         self.state.add_line(f"journal-{self.session}", JOURNAL_START)
 
     def add_deed(self, deed: Deed) -> None:
@@ -167,8 +169,15 @@ class Memory:
     def lock_copy(self, check: str, slot: int) -> store.Lock:
         return self.state.lock(f"lock-copy-{check}-{slot}")
 
-    def lint_is_slow(self) -> bool:
-        return self.state.has("lint-is-slow")
+    def note_background_start(self) -> None:
+        self.state.create("in-background", b"")
+
+    def note_background_end(self) -> None:
+        self.state.drop("in-background")
+
+    def quick_lint_may_be_running(self) -> bool:
+        """Only the lock knows for sure, but this costs a tool call less."""
+        return self.state.has("in-background") and not self.state.has("lint-is-slow")
 
     def note_lint_speed(self, *, is_slow: bool) -> None:
         if is_slow:

@@ -27,7 +27,6 @@ class Stamper:
         self._memory = memory
         self._root = memory.project.root + os.sep
         self._vault = vault
-        self._policy = keeping.Policy(memory.project)
         self._known = memory.known_stamps()
         self._seen: dict[str, str] = {}
         self._settled_before = time.time() - SETTLED
@@ -51,7 +50,7 @@ class Stamper:
     def _read(self, path: str, info: os.stat_result) -> str:
         full = self._root + path
         outline = f"{info.st_mode:o}-{info.st_ino}-{info.st_size}-{info.st_mtime_ns}"
-        if self._policy.is_private(full):
+        if keeping.is_private(self._memory.project, full):
             return outline
         vault = self._vault if self._has_room(path, info) else None
         is_large = info.st_size > MAX_HASHED
