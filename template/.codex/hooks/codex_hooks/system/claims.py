@@ -28,11 +28,11 @@ def is_ours(project: Project, key: str) -> bool:
         size = files.append(path, claim)
         with open(path, "rb") as file:
             file.seek(max(size - TAIL, 0))
-            earlier = file.read(min(size, TAIL) + len(claim))
+            earlier = file.read(min(size, TAIL))
     except OSError:
         return True
-    mine = earlier.count(claim) - 1
-    theirs = earlier[: earlier.rfind(claim)].count(event) - mine
+    mine = earlier.count(claim)
+    theirs = earlier.count(event) - mine
     if (size > MAX_BYTES and theirs > mine) or size > 2 * MAX_BYTES:
         files.remove(path)  # between two events, or there is no other copy
     return theirs <= mine

@@ -17,15 +17,16 @@ def private(path: str, flags: int) -> int:
 
 
 def append(path: str, data: bytes) -> int:
-    """Add in one write, so that processes never mix. Return the size before it."""
+    """Add in one write, so that processes never mix. Return where it landed."""
     with open(path, "ab", buffering=0, opener=private) as file:
-        before = os.fstat(file.fileno())
-        if before.st_mode & 0o077 and not WINDOWS:
+        if os.fstat(file.fileno()).st_mode & 0o077 and not WINDOWS:
             os.chmod(path, PRIVATE)
-        if file.write(data) < len(data):
-            file.truncate(before.st_size)
+        written = file.write(data)
+        start = file.tell() - written  # others may have added theirs since we opened it
+        if written < len(data):
+            file.truncate(start)
             raise OSError(errno.ENOSPC, "the disk is full")
-    return before.st_size
+    return start
 
 
 def replace(path: str, data: bytes) -> None:
