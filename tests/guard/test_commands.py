@@ -331,6 +331,32 @@ def test_a_folder_may_go_unless_it_holds_work_from_before_the_turn(repo):
     assert "[delete-work]" in repo.shell("rm -rf saved").block
 
 
+@pytest.mark.parametrize("command", ["git restore {}", "git checkout -- {}/"])
+def test_a_folder_may_be_restored_unless_it_holds_others_work(repo, command):
+    folders = ("clean", "edited", "mine", "saved")
+    repo.commit({f"{folder}/a.txt": "" for folder in folders})
+    repo.write({"mine/a.txt": "the developer's"}).prompt(baseline=False)
+    repo.edit({"edited/a.txt": "by Codex"}).save({"saved/a.txt": "the developer's"})
+    refused = [name for name in folders if repo.shell(command.format(name)).block]
+    assert refused == ["mine", "saved"]
+
+
+def test_the_whole_project_is_never_restored(repo):
+    repo.prompt(baseline=False)
+    assert "[git-discard]" in repo.shell("git restore .").block
+
+
+@pytest.mark.parametrize("path", ["config", "config/local.json"])
+@pytest.mark.parametrize("command", ["git restore -s HEAD~1", "git checkout HEAD~1"])
+def test_an_old_commit_may_not_overwrite_what_is_ignored_now(repo, command, path):
+    repo.commit({"config/a.json": "", "config/local.json": "old"})
+    repo.git("rm", "--cached", "config/local.json")
+    repo.commit({".gitignore": "local.json\n"}).write({"config/local.json": "mine"})
+    repo.prompt(baseline=False)
+    assert "[git-discard]" in repo.shell(f"{command} {path}").block
+    assert not repo.shell(f"{command} config/a.json").raw
+
+
 def test_a_side_of_an_old_conflict_may_be_taken_until_someone_edits_it(repo):
     repo.git("switch", "-c", "other")
     repo.commit({"c.txt": "theirs"}).git("switch", "main")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..shell.call import Call
-from .infrastructure import DELETES_BUCKET, DELETES_RESOURCE, without
+from .infrastructure import DELETES_BUCKET, DELETES_RESOURCE, WIPES_DATABASE, without
 from .program import Program, Rule, each
+from .sql import destroys_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 ALL_WORDS = 9  # every operand is part of the subcommand
 AWS_VALUED = """
 --region --profile --output --endpoint-url --query --color --ca-bundle
---cli-read-timeout --cli-connect-timeout --cli-binary-format
+--cli-read-timeout --cli-connect-timeout --cli-binary-format --cli-error-format
 """
 AWS_DRY = "--dry-run --dryrun --generate-cli-skeleton"
 AWS_ACTIONS = """
@@ -21,18 +22,27 @@ delete-db-instance delete-db-cluster delete-global-cluster delete-table
 delete-database delete-cluster delete-cache-cluster delete-replication-group
 delete-stack delete-stack-instances terminate-instances delete-instance
 delete-volume delete-file-system delete-user-pool terminate-environment
-close-account
+close-account delete-tenant-database delete-relational-database delete-keyspace
+delete-graph delete-serverless-cache delete-global-replication-group delete-stack-set
+delete-multi-region-cluster terminate-clusters delete-elasticsearch-domain delete-disk
 """.split()
 AWS_DELETIONS = "|".join(AWS_ACTIONS)
 GCLOUD_VALUED = """
 --project --account --configuration --format --verbosity --impersonate-service-account
---billing-project --zone --region --location --instance
+--billing-project --zone --region --location --instance --access-token-file
+--flags-file --flatten --trace-token
 """
-GCLOUD_HOLDERS = "instances|databases|clusters|disks|tables|deployments"
+GCLOUD_HOLDERS = "instances|databases|clusters|disks|tables|deployments|volumes"
+BQ_VALUED = """
+--project_id --dataset_id --location --format --api --api_version --apilog --bigqueryrc
+--job_id --job_property --request_reason --trace --universe_domain
+"""
 AZ_VALUED = "-g -n -o --resource-group --name --subscription --output --query"
 # The escape keeps a host's spelling checker from rewriting Azure Kubernetes Service.
-AZ_ALONE = "group|vm|vmss|a\x6bs|cosmosdb|redis|disk"
-AZ_SERVICES = "sql|postgres|mysql|mariadb"
+AZ_ALONE = "group|vm|vmss|a\x6bs|aro|cosmosdb|redis|disk"
+AZ_SERVICES = "sql|postgres|mysql|mariadb|cosmosdb|synapse|managed-cassandra"
+AZ_SERVERS = "server|flexible-server|mi|workspace|cluster"
+AZ_DATABASES = "db|midb|dw|database|container|collection|keyspace|table|graph"
 
 
 def _takes_everything(call: Call, _checkout: Checkout) -> bool:
@@ -65,7 +75,7 @@ AWS = Program(
         ),
         Rule(
             reason=DELETES_BUCKET,
-            words="s3api delete-bucket",
+            words="* delete-bucket|delete-table-bucket",
             unless=AWS_DRY,
             example="aws s3api delete-bucket --bucket data",
         ),
@@ -74,6 +84,12 @@ AWS = Program(
             words=f"* {AWS_DELETIONS}",
             unless=AWS_DRY,
             example="aws rds delete-db-instance --db-instance-identifier main",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words="opensearch|redshift-serverless delete-domain|delete-namespace",
+            unless=AWS_DRY,
+            example="aws opensearch delete-domain --domain-name main",
         ),
     ],
 )
@@ -109,6 +125,16 @@ GCLOUD = Program(
             words=f"* {GCLOUD_HOLDERS} delete",
             example="gcloud beta sql instances delete main",
         ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words=f"* * {GCLOUD_HOLDERS}|managed delete",
+            example="gcloud container azure clusters delete main",
+        ),
+        Rule(
+            reason=DELETES_RESOURCE,
+            words="composer environments delete",
+            example="gcloud composer environments delete jobs",
+        ),
     ],
 )
 GSUTIL = Program(
@@ -135,7 +161,7 @@ AZ = Program(
     rules=[
         Rule(
             reason=DELETES_BUCKET,
-            words="storage account|container|share|fs delete",
+            words="storage account|container|container-rm|share|share-rm|fs delete",
             example="az storage account delete -n data",
         ),
         Rule(
@@ -145,18 +171,25 @@ AZ = Program(
             example="az storage blob delete-batch -s data",
         ),
         Rule(
+            reason=DELETES_BUCKET,
+            words="storage remove",
+            flags="-r --recursive",
+            unless="--include",
+            example="az storage remove -c data -r",
+        ),
+        Rule(
             reason=DELETES_RESOURCE,
             words=f"{AZ_ALONE} delete",
             example="az group delete -n shop --yes",
         ),
         Rule(
             reason=DELETES_RESOURCE,
-            words=f"{AZ_SERVICES} db|server|flexible-server|mi delete",
+            words=f"{AZ_SERVICES} {AZ_SERVERS}|{AZ_DATABASES} delete",
             example="az sql db delete -n main",
         ),
         Rule(
             reason=DELETES_RESOURCE,
-            words=f"{AZ_SERVICES}|cosmosdb * db|database|container|collection delete",
+            words=f"{AZ_SERVICES} * {AZ_DATABASES}|cluster delete",
             example="az postgres flexible-server db delete -d main",
         ),
         Rule(
@@ -167,9 +200,16 @@ AZ = Program(
     ],
 )
 BQ = Program(
-    valued="--project_id --location --format",
+    valued=BQ_VALUED,
     rules=[
-        Rule(reason=DELETES_RESOURCE, words="rm", example="bq rm -r -f shop:orders")
+        Rule(reason=DELETES_RESOURCE, words="rm", example="bq rm -r -f shop:orders"),
+        Rule(
+            reason=WIPES_DATABASE,
+            words="query",
+            when=destroys_rows,
+            unless="--dry_run",
+            example="bq query 'DROP TABLE shop.orders'",
+        ),
     ],
 )
 EKSCTL = Program(

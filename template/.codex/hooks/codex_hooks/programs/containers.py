@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 DOCKER_VALUED = """
 -H -c -l --host --context --config --log-level --url --connection
---tlscacert --tlscert --tlskey
+--tlscacert --tlscert --tlskey --root --runroot --runtime --storage-driver --storage-opt
+--identity --cgroup-manager --events-backend --imagestore --module --ssh --tmpdir
+--volumepath
 """
 COMPOSE_VALUED = """
 -f -p --file --project-name --profile --env-file --project-directory --ansi --progress

@@ -1,4 +1,4 @@
-"""Database clients, and the statements that they are handed."""
+"""Database clients."""
 
 from __future__ import annotations
 
@@ -6,66 +6,30 @@ import re
 from collections.abc import Callable
 
 from ..core.paths import temp_folders, within
-from ..core.text import first, has_any
+from ..core.text import first
 from ..shell.call import Call
 from ..shell.options import Options
 from .infrastructure import WIPES_DATABASE, only_help
 from .program import Program, Rule, each
+from .sql import destroys_rows, texts_given
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .program import Checkout
 
-NOT_SQL = r"(?s)'(?:[^'\\]|\\.)*'?|--[^\n]*|/\*.*?(?:\*/|\Z)"
-STATEMENT_END = r";|\n\s*(?:go\b|[\\.].*)"
-DESTROYS = r"""(?isx)
-\s*(?:explain\s+analyze\s+|do\s+\$\w*\$\s*begin\s+)?
-(?: drop\s+(?:table|database|schema|keyspace|owned|tablespace)\b
-  | truncate\s
-  | alter\s+table\s.*\bdrop\s+column\b
-  | (?:with\s.*?[()]\s*)?delete\s+from\s
-    (?!.*\b(?:where\b(?!\s+(?:1\s*=\s*1|true|1)\s*$)|limit\b))
-)"""
-MAY_DESTROY = ("drop", "truncate", "delete")
 MONGO_WIPES = r"""(?x)
 \.dropDatabase\s*\(
 | \.drop\s*\(\s*\)
 | \.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)
 """
-EMBEDDED_VALUED = "-cmd -c -s -init -separator -newline -nullvalue -f".split()
-
-
-def _texts(call: Call) -> list[str]:
-    """Return all that the client might take for statements: arguments, input, files."""
-    found = [call.stdin()]
-    for arg in call.args:
-        if arg.startswith("--"):
-            arg = arg.partition("=")[2]
-        elif arg.startswith("-"):  # glued on, as in -e"..."
-            arg = arg[2:]
-        found.append(arg)
-    written = call.session.written
-    for path in call.inputs() + found[1:] if written else ():
-        found.append(call.script_at(path))
-    return found
-
-
-def destroys_rows(call: Call, _checkout: Checkout) -> bool:
-    texts = [text for text in _texts(call) if has_any(text.lower(), MAY_DESTROY)]
-    return any(map(_is_destructive, texts))
-
-
-def _is_destructive(text: str) -> bool:
-    statements = re.split(
-        STATEMENT_END, "\n" + re.sub(NOT_SQL, " ", text), flags=re.IGNORECASE
-    )
-    words = [first(statement.lower().split()) for statement in statements]
-    is_rehearsal = (
-        "rollback" in words
-        and "commit" not in words
-        and {"begin", "start"} & set(words)
-    )
-    return not is_rehearsal and any(re.match(DESTROYS, each) for each in statements)
+EMBEDDED_VALUED = """
+-cmd -c -s -init -separator -newline -nullvalue -f -vfs -mmap -maxsize -nonce -escape
+-screenwidth -storage-version
+""".split()
+REDIS_VALUED = """
+-h -p -a -n -u -s -r -i -t -d -D --user --pass --cacert --cacertdir --cert --key --sni
+--name --pattern --count --show-pushes
+"""
 
 
 def _destroys_file(call: Call, checkout: Checkout) -> bool:
@@ -93,12 +57,11 @@ def _destroys_file(call: Call, checkout: Checkout) -> bool:
 
 
 def _says(pattern: str) -> Callable[[Call, Checkout], bool]:
-    return lambda call, _: any(re.search(pattern, text) for text in _texts(call))
+    return lambda call, _: any(re.search(pattern, text) for text in texts_given(call))
 
 
 def _flushes(call: Call, _checkout: Checkout) -> bool:
-    valued = "-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --pattern"
-    command = Options(call.args, valued, stop_at_operand=True).operands
+    command = Options(call.args, REDIS_VALUED, stop_at_operand=True).operands
     lines = [" ".join(command)] if command else call.stdin().split("\n")
     return any(first(line.lower().split()) in ("flushall", "flushdb") for line in lines)
 
@@ -130,7 +93,5 @@ PROGRAMS = {
         "mysqladmin mariadb-admin",
         _client(_says("^drop$"), "mysqladmin -u root drop shop"),
     ),
-    "dropdb": _client(
-        lambda call, _: call.args not in ([], ["--version"]), "dropdb shop"
-    ),
+    "dropdb": _client(lambda call, _: bool(Options(call.args).operands), "dropdb shop"),
 }

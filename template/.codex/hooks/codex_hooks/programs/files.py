@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from ..core.access import DELETE, MOVE, PRINT, TOUCH, WIPE, WRITE
+from ..core.access import DELETE, MOVE, PRINT, TOUCH, WIPE
 from ..core.globs import is_bare
 from ..core.paths import within
 from ..core.text import first
 from ..shell.call import Call
 from ..shell.options import Options, WindowsOptions
 from ..shell.syntax import POSIX
-from .program import PATH_PARAMETERS, SCREEN, Program, each, plain
+from .program import PATH_PARAMETERS, SCREEN, Program, each, plain, saved_as
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .program import Touched, plain
+    from .program import Touched
 
 TARGET_FOLDER = "-t --target-directory"
 COPY_VALUED = f"{TARGET_FOLDER} -S -m -o -g --suffix --mode"
@@ -135,8 +135,7 @@ def _arrivals(
         paths = [f"{target}/{os.path.basename(path)}" for path in sources]
     may_replace = not options.has("-n --no-clobber")
     for path in paths:
-        replaces = may_replace and os.path.lexists(call.locate(path))
-        yield WRITE if replaces else TOUCH, path
+        yield saved_as(call, path) if may_replace else (TOUCH, path)
 
 
 PROGRAMS = plain(

@@ -8,6 +8,7 @@ from ..core.text import any_starts
 from ..shell.call import Call
 from .infrastructure import RESETS_DATABASE, WIPES_DATABASE
 from .program import Program, Rule, each
+from .sql import destroys_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +31,6 @@ def _has_task(*tasks: str) -> Callable[[Call, Checkout], bool]:
     return lambda call, _: any_starts(call.args, tasks)
 
 
-def _is_given_sql(call: Call, checkout: Checkout) -> bool:
-    from .databases import destroys_rows
-
-    return destroys_rows(call, checkout)
-
-
 PRISMA = Program(
     valued="--schema --config --url",
     rules=[
@@ -53,7 +48,7 @@ PRISMA = Program(
         Rule(
             reason=WIPES_DATABASE,
             words="db execute",
-            when=_is_given_sql,
+            when=destroys_rows,
             example="echo 'TRUNCATE a' | prisma db execute --stdin",
         ),
     ],
@@ -81,7 +76,7 @@ RAILS = Program(
         Rule(
             reason=WIPES_DATABASE,
             words="db|dbconsole",
-            when=_is_given_sql,
+            when=destroys_rows,
             example="rails dbconsole <<< 'TRUNCATE a'",
         ),
     ],
@@ -114,7 +109,7 @@ DJANGO = Program(
         Rule(
             reason=WIPES_DATABASE,
             words="dbshell",
-            when=_is_given_sql,
+            when=destroys_rows,
             example="./manage.py dbshell <<< 'TRUNCATE a'",
         ),
     ],

@@ -56,6 +56,7 @@ submodule
 DISCARDING = "-f --force --discard-changes --abort --skip"
 STASH_STEPS = {"": "push", "push": "push", "save": "push", "pop": "pop", "apply": "pop"}
 FORCE = "-f --force"
+TAKES_SIDE = "--ours --theirs -2 -3"
 DRY_RUN = "-n --dry-run"
 NO_CONTENT = "--stat --name-only --name-status --quiet"
 NARROWS_LIST = {"-d", "--deleted", "-i", "--ignored"}
@@ -215,7 +216,7 @@ def _restore_discards(call: Call, checkout: Checkout) -> bool:
     git = Git(call)
     if git.has("-S --staged") and not git.has("-W --worktree"):
         return False
-    return _discards(git, git.operands, checkout)
+    return _discards(git, git.options.value("-s --source"), git.operands, checkout)
 
 
 def _checkout_discards(call: Call, checkout: Checkout) -> bool:
@@ -228,25 +229,28 @@ def _checkout_discards(call: Call, checkout: Checkout) -> bool:
         paths = git.operands
     else:
         paths = git.operands[1:]
-    return _discards(git, paths, checkout)
+    before_paths = git.operands[: len(git.operands) - len(paths)]
+    return _discards(git, first(before_paths), paths, checkout)
 
 
-def _discards(git: Git, paths: list[str], checkout: Checkout) -> bool:
+def _discards(git: Git, source: str, paths: list[str], checkout: Checkout) -> bool:
     """Tell whether restoring the paths may overwrite what is not the turn's own."""
     if git.has("--pathspec-from-file"):
         return True
     if not paths:
         return git.has(f"{FORCE} -p --patch")
-    for path in paths:
-        if is_wild(path) or UNKNOWN in path or path.startswith(":"):
-            return True
-        located = git.here.locate(path)
-        takes_side = git.has("--ours --theirs -2 -3")
-        if takes_side and checkout.is_untouched_conflict(located):
-            continue
-        if os.path.isdir(located) or not checkout.may_restore(located):
-            return True
-    return False
+    return not all(_may_restore(git, source, path, checkout) for path in paths)
+
+
+def _may_restore(git: Git, source: str, path: str, checkout: Checkout) -> bool:
+    if is_wild(path) or UNKNOWN in path or path.startswith(":"):
+        return False
+    located = git.here.locate(path)
+    if git.has(TAKES_SIDE) and checkout.is_untouched_conflict(located):
+        return True
+    if source not in ("", "HEAD") and checkout.holds_ignored(located):
+        return False  # that commit may still track it, and no checkpoint has it
+    return checkout.may_restore(located)
 
 
 def _names_files(name: str, git: Git, checkout: Checkout) -> bool:
@@ -255,7 +259,7 @@ def _names_files(name: str, git: Git, checkout: Checkout) -> bool:
         return False
     if "*" in name or name.startswith((":", "./", "../")):
         return True
-    if git.has("--ours --theirs -2 -3"):
+    if git.has(TAKES_SIDE):
         return True
     return _may_be_file(name, git) and not checkout.is_commit(name, git.here.cwd)
 

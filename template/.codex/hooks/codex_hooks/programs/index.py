@@ -55,6 +55,7 @@ FAMILIES = {
     """,
     "containers": "docker podman nerdctl docker-compose podman-compose kubectl oc helm",
     "forges": "gh glab",
+    "keys": "openssl",
     "databases": """
         psql pgcli mysql mariadb mycli sqlcmd invoke-sqlcmd sqlplus clickhouse
         clickhouse-client cqlsh cockroach snowsql usql wrangler turso sqlite3 litecli

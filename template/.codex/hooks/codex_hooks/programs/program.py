@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 
-from ..core.access import WRITE
+from ..core.access import TOUCH, WRITE
 from ..core.reasons import Reason
 from ..core.records import Record
 from ..shell.call import Call, Script
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
         """What a rule may ask about the repository and the turn. Paths are absolute."""
 
         def may_restore(self, path: str) -> bool:
-            """Tell whether the file is known to hold nobody's work but the turn's."""
+            """Tell whether it is known to hold nobody's work but the turn's."""
+
+        def holds_ignored(self, path: str) -> bool:
+            """Tell whether it is, or holds, a file that git ignores."""
 
         def is_untouched_conflict(self, path: str) -> bool:
             """Tell whether the file is in conflict, and still as git wrote it."""
@@ -97,6 +101,11 @@ def passed_on(call: Call) -> list[str]:
 
 def filled_in(words: list[str], place: str, value: str) -> list[str]:
     return [word.replace(place, value, MAX_PLACES) for word in words]
+
+
+def saved_as(call: Call, path: str) -> Touched:
+    """Making a new file loses nothing."""
+    return WRITE if os.path.lexists(call.locate(path)) else TOUCH, path
 
 
 def in_diff(text: str) -> Iterable[Touched]:

@@ -10,6 +10,10 @@ from .program import Program, Rule, each
 TERRAFORM_VALUED = (
     "--var --var-file --target --state --working-dir --terragrunt-working-dir"
 )
+CDK_VALUED = """
+-a -c -o -p -r --app --build --context --plugin --profile --region --proxy --output
+--role-arn --ca-bundle-path --unstable --telemetry-file
+"""
 FOR_EVERY_MODULE = ("run-all", "run", "stack", "--")
 
 
@@ -58,7 +62,7 @@ PULUMI = Program(
     ],
 )
 CDK = Program(
-    valued="-a -c -o -r --app --context --profile --output --role-arn",
+    valued=CDK_VALUED,
     rules=[
         Rule(reason=DESTROYS_STACK, words="destroy", example="npx cdk destroy --all")
     ],

@@ -14,7 +14,7 @@ from .program import PATH_PARAMETERS, Program, always, each, in_diff, passed_on,
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.access import Effect
-    from .program import Touched, plain
+    from .program import Touched
 
 
 def _on_operands(

@@ -27,11 +27,16 @@ def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
     if parser.has_heredoc:
         return commands, POSIX
     signs = {_sign(unglued(command.words)) for command in _everywhere(commands)}
-    has_windows_word = " `\n" in text or any(map(_is_windows_word, parser.bare))
-    if not (WINDOWS or any(signs) or has_windows_word):
+    has_windows_word = any(map(_is_windows_word, parser.bare))
+    if not (WINDOWS or any(signs) or has_windows_word or _has_powershell_layout(text)):
         return commands, POSIX
     dialect = _windows_dialect(text, signs)
     return Parser(text, dialect, tick).commands(), dialect
+
+
+def _has_powershell_layout(text: str) -> bool:
+    """A continued line, or a comment that would be a mistake to a POSIX shell."""
+    return " `\n" in text or text.startswith("<#")
 
 
 def _windows_dialect(text: str, signs: set[str]) -> str:
@@ -66,6 +71,8 @@ def _sign(words: list[str]) -> str:
 def _has_powershell_habit(name: str, args: list[str]) -> bool:
     if name in SHARED_NAMES:
         return not PARAMETERS.isdisjoint(args)
+    if name in ("cmd", "cmd.exe"):  # from Git Bash it would be //c
+        return "/c" in args
     if name.startswith(MARK):  # $a = 1
         return first(args) == "=" or f"{MARK}=" in name
     return name in ALIASES

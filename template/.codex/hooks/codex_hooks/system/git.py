@@ -214,6 +214,11 @@ def overlooked(project: Project) -> list[str]:
     return list(map(os.fsdecode, marked))
 
 
-def ignored_folders(project: Project) -> list[str]:
+def ignored_in(project: Project, path: str) -> list[str]:
+    """Return the ignored files, and the ignored folders with a / after each."""
     listing = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"]
-    return [path[:-1] for path in paths(project, *listing) if path.endswith("/")]
+    return paths(project, "--literal-pathspecs", *listing, "--", path)
+
+
+def ignored_folders(project: Project) -> list[str]:
+    return [path[:-1] for path in ignored_in(project, ".") if path.endswith("/")]

@@ -41,11 +41,13 @@ class Ownership:
         return Evidence(self._memory, self._turn)
 
     def may_restore(self, path: str) -> bool:
-        """Tell whether the file is known to hold nobody's work but the turn's."""
+        """Tell whether a file or folder is known to hold only the turn's work."""
         if not (self._turn and self._start):
             return False
         if any(within(dirty, path) for dirty in self._start.stamps):
             return False
+        if os.path.isdir(self._project.absolute(path)):
+            return not any(map(self._was_saved_by_others, self._dirty_now(path)))
         return not self._was_saved_by_others(path)
 
     def _was_saved_by_others(self, path: str) -> bool:
