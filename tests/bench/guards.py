@@ -18,6 +18,7 @@ def main(scratch, template):
         "HOME": str(scratch / "home"),
         "CC_SAFETY_NET_HOME": str(scratch / "home"),
     }
+    repo.prompt(baseline=False)  # Codex runs commands only within a turn
     sets = {
         "tests/guard/cases.txt": [
             (command, rule != "allow") for command, rule in cases()

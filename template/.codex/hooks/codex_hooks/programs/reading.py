@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from ..core.access import DELETE, PRINT, UNKNOWN, WIPE, WRITE, Access, access
+from ..core.access import DELETE, PRINT, TOUCH, UNKNOWN, WIPE, WRITE, Access, access
 from ..core.globs import is_bare, is_wild, without_braces
 from ..core.limits import Deadline
 from ..core.records import Record
@@ -144,7 +144,8 @@ def _accesses(call: Call, deadline: Deadline) -> Iterator[Access]:
         seen.add(touched)
         for spelling in _spellings(path, call, expand_bare=effect == PRINT):
             deadline.check()
-            yield access(effect, spelling)
+            is_new = effect == WRITE and spelling == call.absent
+            yield access(TOUCH if is_new else effect, spelling)
 
 
 def _touched(call: Call) -> Iterator[Touched]:

@@ -49,6 +49,7 @@ class Call:
         self.redirects: list[tuple[str, str]] = []
         self.is_remote = False  # it runs in a container
         self.has_failed = False
+        self.absent = ""  # a file that does not exist if this runs
         self.set_words([])
 
     def set_words(self, words: list[str]) -> None:
@@ -62,6 +63,7 @@ class Call:
         call = Call(self.session, cwd, self.dialect, self.source)
         call.set_words(words)
         call.is_remote = self.is_remote
+        call.absent = self.absent
         call.redirects = [pair for pair in self.redirects if pair[0].startswith("<")]
         return call
 

@@ -35,8 +35,11 @@ def parse(text: str, tick: Callable[[], None]) -> tuple[list[Command], str]:
 
 
 def _has_powershell_layout(text: str) -> bool:
-    """A continued line, or a comment that would be a mistake to a POSIX shell."""
-    return " `\n" in text or text.startswith("<#")
+    """A continued line, a block comment or a here-string."""
+    if " `\n" in text or text.startswith("<#"):
+        return True
+    lines = text.replace("\r", "")
+    return any(f"@{quote}\n" in lines and f"\n{quote}@" in lines for quote in "'\"")
 
 
 def _windows_dialect(text: str, signs: set[str]) -> str:

@@ -27,6 +27,7 @@ class Command:
         self.start = start  # where it is in the text
         self.end = start
         self.followed_by = ""  # such as && or ;
+        self.absent = ""  # a word for a file that does not exist if this runs
 
     def is_empty(self) -> bool:
         return not (self.words or self.redirects or self.nested)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from ..core.access import UNKNOWN
 from ..core.limits import MAX_TEXT, Deadline, TooLargeError
+from ..core.text import first
 from . import dialects
 from .bindings import Binder
 from .call import SOME, Call, Script, Session
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 SAME_SHELL = ("command", "builtin", "time")  # a cd behind one of these still counts
 MAX_EXPANDED = 8 * MAX_TEXT  # characters that expansions may produce
+CONDITIONS = ("if", "!", "test", "[", "[[")
+
+
+def _begins_condition(command: Command) -> bool:
+    return first(command.words).lower() in CONDITIONS
 
 
 class Walker:
@@ -65,6 +71,10 @@ class Walker:
         self, commands: list[Command], scope: Scope, depth: int, source: Call | None
     ) -> Call | None:
         """Follow commands that read from `source`, and return the last call."""
+        if any(map(_begins_condition, commands)):
+            from . import conditions
+
+            conditions.mark(commands)
         last = None
         stage = 0
         for previous, command in zip([None, *commands], commands):
@@ -113,6 +123,8 @@ class Walker:
         for operator, target in command.redirects:
             call.redirects.append((operator, " ".join(expand([target]))))
         call.set_words(expand(binder.words_to_run(command.words)))
+        if command.absent:
+            call.absent = call.locate(" ".join(expand([command.absent])))
         if not (call.words or call.redirects):
             return results[-1] if results else None
         self._remember_output(call)
