@@ -310,6 +310,31 @@ def test_work_that_git_was_told_to_overlook_is_kept(repo, flag):
     assert repo.read("clean.txt") == "local"
 
 
+@pytest.mark.parametrize("smudge", ["", "cat"])
+def test_what_a_filter_strips_for_good_is_kept(repo, smudge):
+    repo.git("config", "filter.strip.clean", "grep -v output")
+    if smudge:
+        repo.git("config", "filter.strip.smudge", smudge)
+    repo.write({"a.nb": "code\noutput\n"})
+    os.utime(repo.path / "a.nb", (1, 1))  # so that git trusts its index
+    repo.commit({".gitattributes": "*.nb filter=strip\n"})
+    turn(repo, "rm a.nb")
+    repo.checks("undo")
+    assert repo.read("a.nb") == "code\noutput\n"
+
+
+def test_what_a_filter_can_bring_back_is_not_copied(repo):
+    for step in ("clean", "smudge"):
+        repo.git("config", f"filter.crypt.{step}", "rev")
+    repo.write({"a.enc": "in the clear\n"})
+    os.utime(repo.path / "a.enc", (1, 1))
+    repo.commit({".gitattributes": "*.enc filter=crypt\n"})
+    turn(repo, "rm a.enc")
+    assert not sh("grep", "-r", "in the clear", repo.path / ".git", check=False).stdout
+    repo.checks("undo")
+    assert repo.read("a.enc") == "in the clear\n"
+
+
 def test_a_commit_between_two_turns_counts_as_changed_since(repo):
     turn(repo, "echo one >> clean.txt")
     number = repo.checks("undo", "--list").stdout.splitlines()[1].split()[0]

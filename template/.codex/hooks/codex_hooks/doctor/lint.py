@@ -30,7 +30,7 @@ def examine(project: Project, *, run_lint: bool) -> Iterator[Finding]:
         yield warning("lint", wording.NO_LINT_FOUND, wording.NO_LINT_REMEDY)
     for check in checks:
         if check.obstacle:
-            yield _cannot_run(check, check.obstacle)
+            yield _cannot_run(wording.title(check), check.obstacle)
     runnable = [check for check in checks if check.is_lint and not check.obstacle]
     if run_lint:
         project.deadline = Deadline(project.settings.lint_timeout)
@@ -48,15 +48,15 @@ def _found(check: Check) -> str:
     return f"{wording.title(check)}, because {check.why}."
 
 
-def _cannot_run(check: Check, obstacle: Obstacle) -> Finding:
-    message = f"{wording.title(check)} cannot run: {obstacle.cause}."
+def _cannot_run(title: str, obstacle: Obstacle) -> Finding:
+    message = f"{title} cannot run: {obstacle.cause}."
     return problem("lint", message, obstacle.remedy)
 
 
 def _result(project: Project, outcome: Outcome) -> Finding:
     for step in outcome.steps:
         if step.obstacle:
-            return _cannot_run(outcome.check, step.obstacle)
+            return _cannot_run(wording.title(outcome.check, step), step.obstacle)
     if outcome.passed():
         return ok("lint", f"{_found(outcome.check)} It passes.")
     command = project.command("lint")

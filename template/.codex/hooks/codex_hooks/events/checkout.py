@@ -73,7 +73,7 @@ class Checkout:
 
     def is_disposable_worktree(self, path: str) -> bool:
         from ..guard.paths import is_temporary
-        from ..system import git
+        from ..system import git, status
 
         path = os.path.realpath(path)
         if is_temporary(path, self._project):
@@ -81,7 +81,7 @@ class Checkout:
         if top_of(path) != path or not self._is_our_clone(path):
             return False
         try:
-            return not git.status(self._project, "normal", path).files
+            return not status.read(self._project, "normal", path).files
         except git.GitError:
             return False
 

@@ -7,7 +7,7 @@ import os
 from ..core.project import Project
 from ..core.protocol import Event, Verdict
 from ..core.text import names, quoted, size
-from ..system import git
+from ..system import git, status
 
 BYTES_FOR_NAMES = 1_400
 SHORT_COMMIT = 12
@@ -35,7 +35,7 @@ PRESERVE = (
 
 def handle(_event: Event, project: Project) -> Verdict:
     try:
-        status = git.status(project, untracked="normal")
+        state = status.read(project, untracked="normal")
     except git.GitError as error:
         problem = f"The Git state could not be read: {quoted(str(error))}."
         advice = "Assume that there is uncommitted work, and preserve it."
@@ -43,19 +43,17 @@ def handle(_event: Event, project: Project) -> Verdict:
         return Verdict(
             status="warning", detail="git failed", user=problem, context=context
         )
-    position = _position(status)
-    groups = _groups(status.files, BYTES_FOR_NAMES - size(position))
+    position = _position(state)
+    groups = _groups(state.files, BYTES_FOR_NAMES - size(position))
     closing = PRESERVE if groups else "The working tree is clean."
     lines = [INTRODUCTION, position, _operation(project), *groups, closing]
-    detail = f"uncommitted paths: {len(status.files)}"
+    detail = f"uncommitted paths: {len(state.files)}"
     return Verdict(detail=detail, context="\n".join(filter(None, lines)))
 
 
-def _position(status: git.Status) -> str:
-    where = (
-        f"On branch {quoted(status.branch)}" if status.branch else "HEAD is detached"
-    )
-    if head := status.heads[""]:
+def _position(state: status.Status) -> str:
+    where = f"On branch {quoted(state.branch)}" if state.branch else "HEAD is detached"
+    if head := state.heads[""]:
         return f"{where} at commit {head[:SHORT_COMMIT]}."
     return f"{where}, with no commits yet."
 
@@ -91,7 +89,7 @@ def _groups(files: dict[str, str], budget: int) -> list[str]:
 
 
 def _labels(code: str) -> list[str]:
-    if code == git.IN_CONFLICT:
+    if code == status.IN_CONFLICT:
         return ["In conflict"]
     labels = [] if code[0] in ".?" else ["Staged"]
     if code[1] != ".":

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ..core.project import Project
 from ..core.protocol import Event, Verdict
-from ..system import git
+from ..system import filters
 
 
 def handle(event: Event, project: Project) -> Verdict:
     if project.has_turns():
-        git.prepare_status(project)
+        filters.prepare(project)
     verdict = Verdict()
     if "secrets" in project.settings.guards:
         from ..guard import credentials

@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 
 from ..core.digest import digest
 from ..core.globs import matches
@@ -23,6 +24,7 @@ from .readers.shapes import Found
 MAX_EXCERPT = 64_000
 MAX_SOURCE = 2_000_000
 MAX_CAUSE = 500
+ERROR = r"(?i)error\b|\b(?:fatal|panic)\b"
 NEIGHBOURS = 4
 REACH = 9  # lines in which to look for them
 NO_PROGRAM = (126, 127, 9009)
@@ -123,7 +125,7 @@ def _crash(code: int, excerpt: str) -> Obstacle:
     noise = rf"\s+at |npm (?:warn|error A comp)|{output.BLANK_OR_BANNER}"
     said = [line.strip() for line in excerpt.split("\n") if not re.match(noise, line)]
     is_traceback = "Traceback (most recent" in excerpt
-    cause = " ".join(said[-1:] if is_traceback else said)[:MAX_CAUSE]
+    cause = " ".join(said[-1:] if is_traceback else _from_error_on(said))[:MAX_CAUSE]
     if code in NO_PROGRAM or re.search(r"python[\d.exe]*: No module named", cause):
         return Obstacle(cause=f"a program is missing ({cause})", remedy="Install it.")
     return Obstacle(
@@ -133,6 +135,14 @@ def _crash(code: int, excerpt: str) -> Obstacle:
         ),
         remedy="Make that command work in your own shell first.",
     )
+
+
+def _from_error_on(said: list[str]) -> list[str]:
+    """Where not all of it fits, leave out what led up to the first error."""
+    if len(" ".join(said)) <= MAX_CAUSE:
+        return said
+    rest = dropwhile(lambda line: not re.search(ERROR, line), said)
+    return list(rest) or said
 
 
 class _Files:

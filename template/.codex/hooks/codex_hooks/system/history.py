@@ -44,33 +44,34 @@ def stashes(project: Project) -> list[str]:
     return _reflog(project, common_dir_of(project.git_dir), "refs/stash")
 
 
-def _moves_since(project: Project, reflog_length_then: int) -> list[tuple[str, str]]:
-    """Return each commit that HEAD has moved to, with the action that moved it."""
-    count = max(reflog_length(project) - reflog_length_then, 0)
-    question = ["log", "-g", f"-n{count}", UNSIGNED, "--format=%H %gs", "HEAD", "--"]
-    moves = []
-    for line in git.run(project, *question, ok=NO_SUCH_REF).splitlines():
-        commit, _, action = line.partition(" ")
-        moves.append((commit, action))
-    return moves
+class Moves:
+    """Where HEAD has been since its reflog had the given length."""
 
+    def __init__(self, project: Project, length_then: int) -> None:
+        self._project = project
+        self._length = reflog_length(project)
+        count = max(self._length - length_then, 0)
+        question = ["log", "-g", f"-n{count}", UNSIGNED, "--format=%H %gs"]
+        answer = git.run(project, *question, "HEAD", "--", ok=NO_SUCH_REF)
+        self._entries = [line.partition(" ") for line in answer.splitlines()]
 
-def has_taken_in_commits(project: Project, reflog_length_then: int) -> bool:
-    moves = _moves_since(project, reflog_length_then)
-    return any(action.startswith(TAKEN_IN) for _, action in moves)
+    def _reached_by(self, actions: tuple[str, ...]) -> list[str]:
+        return [
+            commit for commit, _, action in self._entries if action.startswith(actions)
+        ]
 
+    def took_in_commits(self) -> bool:
+        return bool(self._reached_by(TAKEN_IN))
 
-def committed_since(project: Project, reflog_length_then: int) -> list[str] | None:
-    """Return the paths committed here since then, or None where there is no reflog."""
-    if not reflog_length(project):
-        return None
-    moves = _moves_since(project, reflog_length_then)
-    commits = [commit for commit, action in moves if action.startswith(MADE_HERE)]
-    if not commits:
-        return []
-    return git.paths(
-        project, "show", UNSIGNED, "--format=", *NAMES_ONLY, *commits, "--"
-    )
+    def committed(self) -> list[str] | None:
+        """Return the paths committed here, or None where there is no reflog."""
+        if not self._length:
+            return None
+        commits = self._reached_by(MADE_HERE)
+        if not commits:
+            return []
+        question = ["show", UNSIGNED, "--format=", *NAMES_ONLY]
+        return git.paths(self._project, *question, *commits, "--")
 
 
 def has_commits_of_its_own(project: Project, branch: str, start: str) -> bool:
@@ -83,10 +84,14 @@ def has_commits_of_its_own(project: Project, branch: str, start: str) -> bool:
     return bool(git.run(project, "rev-list", "-n1", tip, "--not", *kept, "--"))
 
 
+def tracked_in_stash(project: Project, stash: str) -> Sequence[str]:
+    return git.changed_between(project, project.top, f"{stash}^1", stash)
+
+
 def stashed_in(project: Project, stash: str) -> list[str]:
-    found = git.changed_between(project, project.top, f"{stash}^1", stash)
-    untracked = git.commit_of(project, f"{stash}^3")
-    return found + git.changed_between(project, project.top, "", untracked)
+    third_parent = git.commit_of(project, f"{stash}^3")
+    untracked = git.changed_between(project, project.top, "", third_parent)
+    return [*tracked_in_stash(project, stash), *untracked]
 
 
 def merged_at(project: Project) -> float:

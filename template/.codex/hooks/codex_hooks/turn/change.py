@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from ..core.project import Project
 from ..core.records import Record
-from ..system import files, git, history
+from ..system import files, git
 from . import tree as trees
 from .evidence import Evidence
 from .memory import Memory
@@ -173,7 +173,7 @@ def _pulled(
     """Return the files that a pull or a switch replaced, as it left them."""
     if start.heads == now.heads or change.evidence.committed is None:
         return {}
-    if not history.has_taken_in_commits(project, change.turn.reflog):
+    if not change.evidence.moves.took_in_commits():
         return {}
     paths = trees.moved_by_head(project, start, now)
     paths.difference_update(change.evidence.committed, start.stamps)

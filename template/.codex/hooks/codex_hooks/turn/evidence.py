@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from ..system import git, history
+from ..system import history, status
 from .memory import Memory
 from .records import Copy, Deed, Turn, Version
 from .tree import changed_at, from_root
@@ -98,9 +98,13 @@ class Evidence:
         return self._memory.written_by_others(self._turn.time)
 
     @cached_property
+    def moves(self) -> history.Moves:
+        return history.Moves(self._project, self._turn.reflog)
+
+    @cached_property
     def committed(self) -> set[str] | None:
         """The paths in commits made here during the turn, or None if unknown."""
-        paths = history.committed_since(self._project, self._turn.reflog)
+        paths = self.moves.committed()
         return None if paths is None else set(from_root(self._project, paths))
 
     @cached_property
@@ -108,7 +112,7 @@ class Evidence:
         """What a merge that stopped short of its commit has put in the tree."""
         if history.merged_at(self._project) < self._turn.time:
             return set()
-        files = git.status(self._project, untracked="no").files
+        files = status.read(self._project, untracked="no").files
         staged = [path for path, code in files.items() if code[0] != "."]
         return set(from_root(self._project, staged))
 
@@ -124,7 +128,7 @@ class Evidence:
         top = project.relative(project.top)
         found = {}
         for stash in self._old_stashes_used:
-            paths = git.changed_between(project, project.top, f"{stash}^1", stash)
+            paths = history.tracked_in_stash(project, stash)
             version = Version(repository=top, commit=stash)
             found.update(dict.fromkeys(from_root(project, paths), version))
         return found

@@ -78,24 +78,24 @@ class Ownership:
 
     @cached_property
     def _status(self) -> dict[str, str]:
-        from ..system import git
+        from ..system import git, status
         from .tree import from_root
 
         try:
-            found = git.status(self._project, untracked="all").files
+            found = status.read(self._project, untracked="all").files
         except git.GitError:
             return {}
         return dict(zip(from_root(self._project, found), found.values()))
 
     def is_untouched_conflict(self, path: str) -> bool:
         """Its text is all git's, so both sides can be had again."""
-        from ..system import git, history
+        from ..system import history, status
 
         info = files.info(self._project.absolute(path))
         merged_at = history.merged_at(self._project) + MERGE_SLACK
         if not info or files.changed_at(info) > merged_at:
             return False
-        return self._status.get(path) == git.IN_CONFLICT
+        return self._status.get(path) == status.IN_CONFLICT
 
     def holds_work(self, folder: str) -> bool:
         """Tell whether a folder has uncommitted work that is not the turn's own."""

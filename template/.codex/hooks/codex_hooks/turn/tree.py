@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from ..core.digest import long_digest
 from ..core.project import Project
-from ..system import files, git
+from ..system import files, filters, git, status
 from . import keeping
 from .memory import Memory
 from .records import GONE, Tree, Version
@@ -85,7 +85,7 @@ class Stamper:
         """Return None where git fails, or time runs out."""
         project = self._memory.project
         try:
-            status = git.status(project, untracked="all")
+            state = status.read(project, untracked="all")
             overlooked = from_root(project, self._overlooked())
         except git.GitError:
             return None
@@ -94,13 +94,13 @@ class Stamper:
             stamp = self.stamp_again(path)
             if stamp not in ("", GONE):
                 stamps[path] = stamp
-        for path, code in zip(from_root(project, status.files), status.files.values()):
+        for path, code in zip(from_root(project, state.files), state.files.values()):
             if not project.deadline.left():
                 return None
             stamp = self.stamp_again(path) if "D" in code else self.stamp(path)
             if stamp:
                 stamps[path] = stamp
-        heads = dict(zip(from_root(project, status.heads), status.heads.values()))
+        heads = dict(zip(from_root(project, state.heads), state.heads.values()))
         rows = sorted(f"{path}\0{stamp}" for path, stamp in {**heads, **stamps}.items())
         return Tree(id=long_digest("\0".join(rows)), heads=heads, stamps=stamps)
 
@@ -109,11 +109,12 @@ class Stamper:
         index = files.info(os.path.join(project.git_dir, "index"))
         if not index:
             return []
-        paths = self._memory.overlooked(_signature(index))
+        key = " ".join([_signature(index), *filters.one_way(project)])
+        paths = self._memory.overlooked(key)
         if paths is None:
-            paths = git.overlooked(project)
+            paths = status.overlooked(project)
             paths = [path for path in paths if os.path.lexists(f"{project.top}/{path}")]
-            self._memory.save_overlooked(_signature(index), paths)
+            self._memory.save_overlooked(key, paths)
         return paths
 
     def remember(self) -> None:
