@@ -263,3 +263,9 @@ def test_a_crash_in_the_background_is_logged_and_the_doctor_shows_it(repo):
     assert repo.log()[-1]["event"] == "Background"
     assert "background lint crashed" in repo.checks("doctor", "--no-lint").stdout
     assert "ZeroDivisionError" in repo.checks("log").stdout
+
+
+def test_a_long_crash_is_told_from_its_error_on(make):
+    crash = "seq 1000 1400; echo 'Error: no such plugin'; seq 2000 2400; exit 2"
+    reply = make({"lint": crash}, lint_command="cat lint | sh").turn(BAD)
+    assert "(Error: no such plugin 2000" in reply.user

@@ -170,3 +170,8 @@ def test_a_codex_that_is_too_old(trusted, tmp_path):
         f"{program(tmp_path / 'bin/codex', old).parent}:{os.environ['PATH']}"
     )
     assert "0.140.0 is too old" in findings(trusted)
+
+
+def test_a_step_that_cannot_run_is_named(make):
+    repo = make(lint_command="ruff check . && absent-linter")
+    assert "step `absent-linter`) cannot run" in findings(repo)
