@@ -341,9 +341,42 @@ def test_a_folder_may_be_restored_unless_it_holds_others_work(repo, command):
     assert refused == ["mine", "saved"]
 
 
-def test_the_whole_project_is_never_restored(repo):
-    repo.prompt(baseline=False)
-    assert "[git-discard]" in repo.shell("git restore .").block
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git restore .",
+        "git restore ../{}",
+        '[ -n "$CI" ] && cd clean; git restore .',
+        "cd clean && git submodule foreach 'git checkout .'",
+    ],
+)
+def test_the_whole_project_is_never_restored(repo, command):
+    repo.commit({"clean/a.txt": ""}).prompt(baseline=False)
+    assert "[git-discard]" in repo.shell(command.format(repo.path.name)).block
+
+
+@pytest.mark.parametrize("path", ["src", "src/a.txt"])
+def test_nothing_is_restored_in_a_checkout_that_git_ignores(repo, path):
+    repo.commit({".gitignore": "side\n", "src/a.txt": ""})
+    repo.git("worktree", "add", "-q", "side")
+    repo.write({"side/src/a.txt": "the developer's"}).prompt(baseline=False)
+    assert "[git-discard]" in repo.shell(f"git -C side restore {path}").block
+
+
+@pytest.mark.parametrize(
+    "then", ["true", "git rm -q --cached src/a.txt", "git config filter.a=b.clean cat"]
+)
+def test_a_folder_is_not_restored_over_a_change_that_codex_did_not_name(repo, then):
+    repo.commit({"src/a.txt": ""}).prompt(baseline=False)
+    repo.script("sh -c ./absent || true").save({"src/a.txt": "the developer's"})
+    repo.run(then)
+    assert "[git-discard]" in repo.shell("git checkout HEAD -- src").block
+
+
+def test_a_cache_does_not_keep_a_folder_from_another_commit(repo):
+    repo.commit({".gitignore": "__pycache__\n", "lib/a.py": ""}).commit()
+    repo.write({"lib/__pycache__/a.pyc": ""}).prompt(baseline=False)
+    assert not repo.shell("git checkout HEAD~1 -- lib").raw
 
 
 @pytest.mark.parametrize("path", ["config", "config/local.json"])

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support.keys import token
 from support.repo import Repo
 from support.tools import WINDOWS, conda, program, sh
 
@@ -169,3 +170,8 @@ def hiding_system_pythons():
         hide,
         "sh",
     ]
+
+
+def test_a_module_left_from_an_earlier_release_does_not_hide_its_package(repo):
+    repo.write({".codex/hooks/codex_hooks/core/secrets.py": "raise SystemExit(1)\n"})
+    assert repo.hook("UserPromptSubmit", prompt=token()).block

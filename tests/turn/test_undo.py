@@ -323,6 +323,14 @@ def test_what_a_filter_strips_for_good_is_kept(repo, smudge):
     assert repo.read("a.nb") == "code\noutput\n"
 
 
+def test_a_file_from_which_a_filter_strips_nothing_counts_as_committed(repo):
+    repo.git("config", "filter.strip.clean", "grep -v output")
+    repo.write({"a.nb": "code\n"})
+    os.utime(repo.path / "a.nb", (1, 1))
+    repo.commit({".gitattributes": "*.nb filter=strip\n"})
+    assert not turn(repo, "rm a.nb").user
+
+
 def test_what_a_filter_can_bring_back_is_not_copied(repo):
     for step in ("clean", "smudge"):
         repo.git("config", f"filter.crypt.{step}", "rev")

@@ -22,8 +22,9 @@ class Finder:
         if not (folders and name.startswith(f"{__package__}.")):
             return None
         stem = folders[0] + os.sep + name.rpartition(".")[2]
-        is_package = not os.access(f"{stem}.py", os.F_OK)
-        path = f"{stem}{os.sep}__init__.py" if is_package else f"{stem}.py"
+        package = f"{stem}{os.sep}__init__.py"
+        is_package = os.access(package, os.F_OK)
+        path = package if is_package else f"{stem}.py"
         spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
         spec.has_location = True
         spec.cached = ""  # nothing reads it, and the loader works it out for itself

@@ -46,7 +46,8 @@ def _once(
     key = f"{name} {event.session} {event.turn} {event.call} {event.is_retry}"
     if handler.guard:
         verdict = _verdict(handler, event, project)
-        return verdict if claims.is_ours(project, f"{key} {verdict.detail}") else None
+        key += f" {verdict.status} {verdict.detail}"
+        return verdict if claims.is_ours(project, key) else None
     if handler.needs_turns and not project.has_turns():
         return None
     if handler.logs_success and not claims.is_ours(project, key):

@@ -37,18 +37,13 @@ class Checkout:
 
     def may_restore(self, path: str) -> bool:
         relative = self._relative(path)
-        is_whole = within(self._project.root, resolve(path, DELETE))
-        if relative is None or is_whole or self._unstashes:
+        if relative is None or self._unstashes:
             return False
         return self._ownership.may_restore(relative)
 
     def holds_ignored(self, path: str) -> bool:
-        from ..system import git
-
-        try:
-            return bool(git.ignored_in(self._project, resolve(path, DELETE)))
-        except git.GitError:
-            return True
+        relative = self._relative(path)
+        return relative is None or self._ownership.holds_ignored(relative)
 
     def is_untouched_conflict(self, path: str) -> bool:
         relative = self._relative(path)

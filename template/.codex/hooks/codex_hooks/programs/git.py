@@ -248,6 +248,8 @@ def _may_restore(git: Git, source: str, path: str, checkout: Checkout) -> bool:
     located = git.here.locate(path)
     if git.has(TAKES_SIDE) and checkout.is_untouched_conflict(located):
         return True
+    if os.path.basename(os.path.normpath(path)) in (".", ".."):
+        return False  # which folder that is depends on every cd before it
     if source not in ("", "HEAD") and checkout.holds_ignored(located):
         return False  # that commit may still track it, and no checkpoint has it
     return checkout.may_restore(located)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 OUTPUTS = ("-out", "-keyout")
 CONVERT_KEYS = ("rsa", "ec", "dsa", "pkey", "pkcs8")
-KEEP_KEY_OFF_SCREEN = {"-out", "-pubout", "-noout"}
+KEEP_KEY_OFF_SCREEN = {"-out", "-pubout", "-noout", "-RSAPublicKey_out"}
 
 
 def _touches(call: Call) -> Iterator[Touched]:

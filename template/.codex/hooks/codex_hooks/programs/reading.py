@@ -144,7 +144,7 @@ def _accesses(call: Call, deadline: Deadline) -> Iterator[Access]:
         seen.add(touched)
         for spelling in _spellings(path, call, expand_bare=effect == PRINT):
             deadline.check()
-            is_new = effect == WRITE and spelling == call.absent
+            is_new = effect == WRITE and os.path.normpath(spelling) == call.absent
             yield access(TOUCH if is_new else effect, spelling)
 
 

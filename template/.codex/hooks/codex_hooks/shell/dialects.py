@@ -74,8 +74,6 @@ def _sign(words: list[str]) -> str:
 def _has_powershell_habit(name: str, args: list[str]) -> bool:
     if name in SHARED_NAMES:
         return not PARAMETERS.isdisjoint(args)
-    if name in ("cmd", "cmd.exe"):  # from Git Bash it would be //c
-        return "/c" in args
     if name.startswith(MARK):  # $a = 1
         return first(args) == "=" or f"{MARK}=" in name
     return name in ALIASES

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 
@@ -25,6 +26,7 @@ CONDITIONS = ("if", "!", "test", "[", "[[")
 
 
 def _begins_condition(command: Command) -> bool:
+    """Other commands need not wait for conditions.py to load."""
     return first(command.words).lower() in CONDITIONS
 
 
@@ -74,7 +76,7 @@ class Walker:
         if any(map(_begins_condition, commands)):
             from . import conditions
 
-            conditions.mark(commands)
+            conditions.mark(commands, scope.dialect, is_outermost=not depth)
         last = None
         stage = 0
         for previous, command in zip([None, *commands], commands):
@@ -124,7 +126,8 @@ class Walker:
             call.redirects.append((operator, " ".join(expand([target]))))
         call.set_words(expand(binder.words_to_run(command.words)))
         if command.absent:
-            call.absent = call.locate(" ".join(expand([command.absent])))
+            absent = " ".join(expand([command.absent]))
+            call.absent = os.path.normpath(call.locate(absent))
         if not (call.words or call.redirects):
             return results[-1] if results else None
         self._remember_output(call)

@@ -1,38 +1,49 @@
 """Lets one copy of the hooks answer where two run, as a plugin's and a repository's do.
 
-Neither can know whether Codex trusts the other, so both note each event in one file,
-and the first counts.
+None can know whether Codex trusts another, so all note each event in one file, and the
+first counts. In doubt more than one answers.
 """
 
 from __future__ import annotations
 
 import os
+import time
 
+from ..core.paths import read_bytes
 from ..core.project import Project
 from . import files, store
 
 NAME = "claims"
-MAX_BYTES = 200_000
-TAIL = 16_000
+MAX_BYTES = 32_000
+MAX_GAP = 10  # seconds between two copies' claims to one event
 
 
 def is_ours(project: Project, key: str) -> bool:
-    """The same event may come again, so the copies' claims are paired off."""
     folder = store.folder_of(project)
     if not folder or not project.is_trusted:
         return True
     path = os.path.join(folder, NAME)
-    event = f"{key!a}\t".encode()
-    claim = event + f"{project.hooks_dir!a}\n".encode()
+    event = f"{key!a} at ".encode()
+    claim = f"{time.time():.0f} {project.relative(project.hooks_dir)!a}\n".encode()
     try:
-        size = files.append(path, claim)
-        with open(path, "rb") as file:
-            file.seek(max(size - TAIL, 0))
-            earlier = file.read(min(size, TAIL))
-    except OSError:
+        size = files.append(path, event + claim)
+        earlier = read_bytes(path, size).split(event)[1:]
+        is_first = _last_is_first([*earlier, claim])
+    except (OSError, ValueError):
         return True
-    mine = earlier.count(claim)
-    theirs = earlier.count(event) - mine
-    if (size > MAX_BYTES and theirs > mine) or size > 2 * MAX_BYTES:
+    if (size > MAX_BYTES and not is_first) or size > 2 * MAX_BYTES:
         files.remove(path)  # between two events, or there is no other copy
-    return theirs <= mine
+    return is_first
+
+
+def _last_is_first(claims: list[bytes]) -> bool:
+    """An event has come again when a copy claims it twice, or after a pause."""
+    copies: list[bytes] = []
+    latest = 0
+    for claim in claims:
+        moment, _, copy = claim.partition(b"\n")[0].partition(b" ")
+        if copy in copies or int(moment) - latest > MAX_GAP:
+            copies.clear()
+        copies.append(copy)
+        latest = int(moment)
+    return len(copies) == 1

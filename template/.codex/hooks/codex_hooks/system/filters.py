@@ -31,7 +31,7 @@ def _ask(project: Project, folder: str) -> Question:
 def _commands(project: Project, folder: str) -> dict[str, str]:
     """Return them by key, such as filter.lfs.clean. The last one given counts."""
     entries = os.fsdecode(_ask(project, folder).answer(ok=(0, 1))).split("\0")
-    return dict(entry.partition("\n")[::2] for entry in entries)
+    return dict(entry.partition("\n")[::2] for entry in filter(None, entries))
 
 
 def switched_off(project: Project, folder: str) -> list[str]:

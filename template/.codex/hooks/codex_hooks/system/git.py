@@ -22,7 +22,7 @@ class GitError(Exception):
 
 
 class Question:
-    """Git starts work on it at once."""
+    """Except on Windows, git works on it from now until the answer is wanted."""
 
     def __init__(self, project: Project, args: Sequence[str], folder: str) -> None:
         self._project = project
@@ -104,11 +104,11 @@ def files_named(project: Project, names: Sequence[str]) -> list[str]:
     return paths(project, *listing, "--", *globs, folder=project.root)
 
 
-def ignored_in(project: Project, path: str) -> list[str]:
+def ignored(project: Project) -> list[str]:
     """Return the ignored files, and the ignored folders with a / after each."""
     listing = ["ls-files", "-z", "-oi", "--exclude-standard", "--directory"]
-    return paths(project, "--literal-pathspecs", *listing, "--", path)
+    return paths(project, *listing)
 
 
 def ignored_folders(project: Project) -> list[str]:
-    return [path[:-1] for path in ignored_in(project, ".") if path.endswith("/")]
+    return [path[:-1] for path in ignored(project) if path.endswith("/")]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from ..core.paths import git_dir_of, read_bytes
 from ..core.project import Project
 from ..core.records import Record
-from . import filters, git
+from . import files, filters, git, history
 
 STATUS = """
 status --porcelain=v2 -z --branch --no-ahead-behind --no-renames
@@ -89,5 +90,16 @@ def overlooked(project: Project) -> list[str]:
     listing = git.output(project, "ls-files", "-vz")
     found = list(map(os.fsdecode, re.findall(MARKED_ENTRY, b"\0" + listing)))
     for name in filters.one_way(project):
-        found += git.paths(project, "ls-files", "-z", f":(attr:filter={name})")
-    return found
+        found += _stripped_by(project, name)
+    return [path for path in found if os.path.lexists(f"{project.top}/{path}")]
+
+
+def _stripped_by(project: Project, name: str) -> Iterator[str]:
+    head = git.commit_of(project, "HEAD")
+    if not head:
+        return
+    paths = git.paths(project, "ls-files", "-z", f":(attr:filter={name})")
+    for path, blob in history.blobs(project, project.top, head, paths).items():
+        info = files.info(f"{project.top}/{path}")
+        if info and info.st_size != blob.size:
+            yield path

@@ -39,7 +39,7 @@ class Evidence:
 
     def is_own(self, path: str, *, is_committed: bool) -> bool:
         """A path that the turn wrote is its own, whatever git did afterwards."""
-        if self._has_written(path):
+        if self.has_written(path):
             return True
         if not self.may_have_written(path):
             return False
@@ -47,7 +47,7 @@ class Evidence:
             return False  # a pull or a switch of branch brought it
         return not self._is_foreign(path, self.changed_at(path))
 
-    def _has_written(self, path: str) -> bool:
+    def has_written(self, path: str) -> bool:
         if path in self.written:
             return True
         folders = self.written.keys() & _above(path)
@@ -58,7 +58,7 @@ class Evidence:
 
     def may_have_written(self, path: str) -> bool:
         moment = self.changed_at(path)
-        return self._has_written(path) or self._opaque_from <= moment <= self.horizon
+        return self.has_written(path) or self._opaque_from <= moment <= self.horizon
 
     def is_during_turn(self, moment: float) -> bool:
         return moment >= self._turn.time

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from functools import cached_property
 
-from ..core.paths import within
+from ..core.paths import top_of, within
 from ..system import files
 from .memory import Memory
 from .records import Copy, Tree, Version
@@ -44,11 +43,43 @@ class Ownership:
         """Tell whether a file or folder is known to hold only the turn's work."""
         if not (self._turn and self._start):
             return False
-        if any(within(dirty, path) for dirty in self._start.stamps):
+        if self._dirty_at_start(path) or not self._is_in_checkpoint(path, self._start):
             return False
         if os.path.isdir(self._project.absolute(path)):
-            return not any(map(self._was_saved_by_others, self._dirty_now(path)))
+            return self._may_restore_folder(path)
         return not self._was_saved_by_others(path)
+
+    def _is_in_checkpoint(self, path: str, start: Tree) -> bool:
+        """A checkout in an ignored folder is not, however much work it holds."""
+        top = top_of(self._project.absolute(path))
+        return self._project.relative(top) in start.heads
+
+    def _may_restore_folder(self, folder: str) -> bool:
+        """Codex may not know what is in it, so having run a script is not enough."""
+        is_whole = within(self._project.root, self._project.absolute(folder))
+        if is_whole or self._status is None:
+            return False
+        changed = self._changes_in(folder)
+        if not all(map(self._evidence.has_written, changed)):
+            return False
+        return not any(map(self._was_saved_by_others, changed))
+
+    def holds_ignored(self, path: str) -> bool:
+        """Tell whether it is, holds or lies in something ignored that is no litter."""
+        if self._ignored is None:
+            return True
+        return any(within(each, path) or within(path, each) for each in self._ignored)
+
+    @cached_property
+    def _ignored(self) -> list[str] | None:
+        from ..system import git
+        from .tree import from_root
+
+        try:
+            paths = from_root(self._project, git.ignored(self._project))
+        except git.GitError:
+            return None
+        return [path for path in paths if not _is_generated(path.rstrip("/"))]
 
     def _was_saved_by_others(self, path: str) -> bool:
         evidence = self._evidence
@@ -59,7 +90,7 @@ class Ownership:
         if found and evidence.is_during_turn(found.modified):
             return not self._is_as_committed(path, found)
         if evidence.is_brought_by_others(path) or not evidence.may_have_written(path):
-            return path in self._status
+            return self._status is None or path in self._status
         return False
 
     def _is_as_committed(self, path: str, found: Copy) -> bool:
@@ -77,14 +108,14 @@ class Ownership:
         )
 
     @cached_property
-    def _status(self) -> dict[str, str]:
+    def _status(self) -> dict[str, str] | None:
         from ..system import git, status
         from .tree import from_root
 
         try:
             found = status.read(self._project, untracked="all").files
         except git.GitError:
-            return {}
+            return None
         return dict(zip(from_root(self._project, found), found.values()))
 
     def is_untouched_conflict(self, path: str) -> bool:
@@ -95,7 +126,7 @@ class Ownership:
         merged_at = history.merged_at(self._project) + MERGE_SLACK
         if not info or files.changed_at(info) > merged_at:
             return False
-        return self._status.get(path) == status.IN_CONFLICT
+        return self._changes_in(path).get(path) == status.IN_CONFLICT
 
     def holds_work(self, folder: str) -> bool:
         """Tell whether a folder has uncommitted work that is not the turn's own."""
@@ -104,23 +135,30 @@ class Ownership:
         is_generated = _is_generated(folder)
         if is_generated and self._start and not self._dirty_at_start(folder):
             return False  # the usual clean-up, which should not wait for git
-        return not all(map(self.may_restore, self._dirty_now(folder)))
+        present = filter(self._exists, self._changes_in(folder))
+        return not all(map(self.may_restore, present))
+
+    def _exists(self, path: str) -> bool:
+        return os.path.lexists(self._project.absolute(path))
 
     def _dirty_at_start(self, folder: str) -> bool:
         return self._start is not None and any(
             within(path, folder) for path in self._start.stamps
         )
 
-    def _dirty_now(self, folder: str) -> Iterator[str]:
-        for path, code in self._status.items():
-            is_litter = code == "??" and _is_generated(os.path.dirname(path))
-            if (
-                within(path, folder)
-                and not is_litter
-                and "D" not in code
-                and ".egg-info/" not in path
-            ):
-                yield path
+    def _changes_in(self, folder: str) -> dict[str, str]:
+        """Return git's status of each uncommitted file, apart from programs' litter."""
+        return {
+            path: code
+            for path, code in (self._status or {}).items()
+            if within(path, folder) and not _is_litter(path, code)
+        }
+
+
+def _is_litter(path: str, code: str) -> bool:
+    if ".egg-info/" in path:
+        return True
+    return code == "??" and _is_generated(os.path.dirname(path))
 
 
 def _is_generated(folder: str) -> bool:

@@ -90,15 +90,15 @@ class Stamper:
         except git.GitError:
             return None
         stamps = {}
-        for path in overlooked:
-            stamp = self.stamp_again(path)
-            if stamp not in ("", GONE):
-                stamps[path] = stamp
         for path, code in zip(from_root(project, state.files), state.files.values()):
             if not project.deadline.left():
                 return None
             stamp = self.stamp_again(path) if "D" in code else self.stamp(path)
             if stamp:
+                stamps[path] = stamp
+        for path in overlooked:  # last, so that they crowd no other work out
+            stamp = self.stamp_again(path)
+            if stamp not in ("", GONE):
                 stamps[path] = stamp
         heads = dict(zip(from_root(project, state.heads), state.heads.values()))
         rows = sorted(f"{path}\0{stamp}" for path, stamp in {**heads, **stamps}.items())
@@ -113,7 +113,6 @@ class Stamper:
         paths = self._memory.overlooked(key)
         if paths is None:
             paths = status.overlooked(project)
-            paths = [path for path in paths if os.path.lexists(f"{project.top}/{path}")]
             self._memory.save_overlooked(key, paths)
         return paths
 
