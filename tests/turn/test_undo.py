@@ -294,6 +294,29 @@ def test_an_ignored_file_that_a_move_brought_into_view_is_not_deleted(repo, name
     assert not (repo.path / "service/a.txt").exists()
 
 
+def test_the_user_hears_of_an_ignored_secret_file_that_a_script_removed(repo):
+    repo.commit({".gitignore": ".env*\n*.log\n", "web/a.txt": ""})
+    repo.write({"web/.env.local": "A=1", ".env": "A=1", "a.log": "old"})
+    repo.write({"clean.sh": "rm web/.env.local a.log"})
+    notice = turn(repo, "sh clean.sh").user
+    assert notice == 'This turn removed "web/.env.local", of which no copy was kept.'
+
+
+@pytest.mark.parametrize(
+    ("script", "is_told"),
+    [
+        ("echo generated > notes/a.txt", True),
+        ("git show HEAD:app.txt > app.txt; echo ' more' >> app.txt", True),
+        ("echo \"'changed'\" > app.txt; echo ' more' >> notes/a.txt", False),
+    ],
+)
+def test_the_user_hears_when_a_script_leaves_nothing_of_their_work(
+    repo, script, is_told
+):
+    repo.write({"tool.sh": script})
+    assert ("removed uncommitted work" in turn(repo, "sh tool.sh").user) == is_told
+
+
 def test_force_never_replaces_what_cannot_be_kept(repo):
     turn(repo, "echo A=1 > .env")
     assert repo.checks("undo", "--force").returncode == 1

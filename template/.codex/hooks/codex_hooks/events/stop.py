@@ -40,13 +40,13 @@ def _has_outlived_its_parent(memory: Memory, agent: str) -> bool:
 def _keep(memory: Memory, change: Change) -> list[str]:
     if not (change.files or change.evidence.deeds):
         return []
-    from ..turn import notices
+    from ..turn import losses, visits
 
     with memory.lock_checkpoints():
         point = points.save(memory, change)
     return [
-        notices.about_lost_work(memory, change, point),
-        notices.about_other_worktrees(memory, change),
+        losses.about_lost_work(memory, change, point),
+        visits.about_other_worktrees(memory, change),
     ]
 
 

@@ -25,12 +25,15 @@ class Status(Record):
     branch: str  # "" when detached
     heads: dict[str, str]  # by folder, for inner repositories too; "" with no commit
     files: dict[str, str]  # path -> git's two status letters
+    ignored: list[str]  # only where all untracked files are asked for; folders end in /
 
 
 def read(project: Project, untracked: str, folder: str = "") -> Status:
     """Return the uncommitted files, also of submodules and nested repositories."""
     folder = folder or project.top
     options = [*filters.switched_off(project, folder), *STATUS, f"-u{untracked}"]
+    if untracked == "all":
+        options.append("--ignored=matching")
     found = _parse(git.paths(project, *options, folder=folder))
     # Left to itself, git would enter a submodule with that one's filters switched on.
     for path in _inner_repositories(folder, found.files):
@@ -48,8 +51,12 @@ def read(project: Project, untracked: str, folder: str = "") -> Status:
 def _parse(records: list[str]) -> Status:
     headers = {}
     files: dict[str, str] = {}
+    ignored = []
     for record in records:
         kind = record[0]
+        if kind == "!":
+            ignored.append(record.removeprefix("! "))
+            continue
         if kind == "#":
             _, name, value = record.split(" ", 2)
             headers[name] = value
@@ -63,6 +70,7 @@ def _parse(records: list[str]) -> Status:
         branch=headers["branch.head"].replace("(detached)", ""),
         heads={"": headers["branch.oid"].replace("(initial)", "")},
         files=files,
+        ignored=ignored,
     )
 
 

@@ -32,7 +32,8 @@ def begin(memory: Memory, turn_id: str) -> str:
         vault.flush()
         stamper.remember()
         memory.start_journal()
-        _start(memory, turn_id, moment, tree, unchecked, is_open=True)
+        turn = _turn(memory, turn_id, moment, tree, unchecked)
+        memory.save_turn(turn.but(ignored_secrets=stamper.ignored_secrets))
     if vault.failed and memory.first_time("no checkpoint"):
         return (
             "The checkpoint could not be written, so `undo` may not restore this turn."
@@ -80,14 +81,15 @@ def _keep_saves(memory: Memory, turn: Turn) -> None:
 def interrupt(memory: Memory, change: Change) -> None:
     """What the turn has done stays its own. What changes from now on is not."""
     memory.start_journal()
-    _start(memory, "", change.time, change.now, change, is_open=True)
+    memory.save_turn(_turn(memory, "", change.time, change.now, change))
 
 
 def close(memory: Memory, change: Change) -> None:
     """If another hook sends Codex back, or a subagent goes on, it starts from here."""
     if any(deed.agent for deed in change.evidence.deeds):
         _keep_results(memory, change)
-    _start(memory, change.turn.id, change.time, change.now, None, is_open=False)
+    turn = _turn(memory, change.turn.id, change.time, change.now, None)
+    memory.save_turn(turn.but(is_open=False))
 
 
 def _keep_results(memory: Memory, change: Change) -> None:
@@ -100,15 +102,14 @@ def _keep_results(memory: Memory, change: Change) -> None:
         vault.flush()
 
 
-def _start(
+def _turn(
     memory: Memory,
     turn_id: str,
     moment: float,
     tree: Tree | None,
     unchecked: Change | None,
-    *,
-    is_open: bool,
-) -> None:
+) -> Turn:
+    """Return a turn that begins on the tree, and store the tree."""
     if tree:
         memory.save_tree(tree)
     try:
@@ -121,7 +122,7 @@ def _start(
     turn = Turn(
         id=turn_id,
         time=moment,
-        is_open=is_open,
+        is_open=True,
         tree=name,
         reflog=reflog,
         stashes=stashes,
@@ -129,11 +130,11 @@ def _start(
         origin_time=moment,
         carried={},
     )
-    if unchecked and unchecked.own:
-        earlier = unchecked.turn
-        turn = turn.but(
-            origin=earlier.origin,
-            origin_time=earlier.origin_time,
-            carried=unchecked.own,
-        )
-    memory.save_turn(turn)
+    if not (unchecked and unchecked.own):
+        return turn
+    earlier = unchecked.turn
+    return turn.but(
+        origin=earlier.origin,
+        origin_time=earlier.origin_time,
+        carried=unchecked.own,
+    )

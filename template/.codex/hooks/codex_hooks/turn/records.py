@@ -63,6 +63,9 @@ class Turn(Record):
     origin: str
     origin_time: float
     carried: Mapping[str, Version]
+    ignored_secrets: Sequence[
+        str
+    ] = ()  # the names of those that it found, such as .env
 
 
 class FileChange(Record):

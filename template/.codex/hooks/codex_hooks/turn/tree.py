@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from ..core.digest import long_digest
 from ..core.project import Project
+from ..core.secret_files import is_secret
 from ..system import files, filters, git, status
 from . import keeping
 from .memory import Memory
@@ -31,6 +32,7 @@ class Stamper:
         self._seen: dict[str, str] = {}
         self._settled_before = time.time() - SETTLED
         self.too_big: list[str] = []
+        self.ignored_secrets: list[str] = []
 
     def stamp(self, path: str) -> str:
         """Return "" for a folder that is a repository: it has stamps of its own."""
@@ -89,6 +91,10 @@ class Stamper:
             overlooked = from_root(project, self._overlooked())
         except git.GitError:
             return None
+        ignored = from_root(project, state.ignored)
+        self.ignored_secrets = [
+            path for path in ignored if is_secret(self._root + path)
+        ]
         stamps = {}
         for path, code in zip(from_root(project, state.files), state.files.values()):
             if not project.deadline.left():

@@ -1,17 +1,18 @@
-"""What the user should hear at Stop, whatever lint says: lost work, unseen work."""
+"""Tells the user at Stop about uncommitted work that the turn removed."""
 
 from __future__ import annotations
 
-import os
+import re
+from collections.abc import Iterator
 
-from ..core.paths import common_dir_of, git_dir_of, top_of, within, within_any
-from ..core.project import Project
+from ..core.paths import within_any
 from ..core.text import names
 from ..system import files, git
 from . import texts
 from .change import Change
 from .memory import Memory
 from .records import GONE, Tree
+from .tree import version_in
 from .vault import Vault
 
 SHARE_OF_A_MOVE = 0.5  # of a deleted file's lines, found again in another
@@ -25,7 +26,7 @@ def about_lost_work(memory: Memory, change: Change, point: int) -> str:
     lost = [path for path in lost if memory.first_time(f"lost {point} {path}")]
     vault = Vault(memory)
     kept = []
-    unkept = []
+    unkept = _secrets_removed(memory, change)
     for path in lost:
         if vault.has(change.files[path].before.stamp):
             kept.append(path)
@@ -43,20 +44,54 @@ def about_lost_work(memory: Memory, change: Change, point: int) -> str:
     return "\n".join(lines)
 
 
+def _secrets_removed(memory: Memory, change: Change) -> list[str]:
+    """Git shows no change in these, and no checkpoint may hold them."""
+    project = memory.project
+    gone = [
+        path
+        for path in change.turn.ignored_secrets
+        if not files.info(project.absolute(path))
+    ]
+    own = filter(change.evidence.may_have_written, gone)
+    return [path for path in own if memory.first_time(f"lost {change.turn.id} {path}")]
+
+
 def _lost(memory: Memory, change: Change) -> list[str]:
-    """Return the files whose uncommitted work was deleted or reverted."""
+    """Return the files whose uncommitted work was deleted, reverted or overwritten."""
     start = memory.tree(change.turn.tree)
     if not (start and change.now):
         return []
     survives = {each.after for each in change.files.values()}
-    removed = [
+    at_risk = [
         path
-        for path, each in sorted(change.files.items())
+        for path, each in change.files.items()
         if each.is_own
         and _uncommitted(change, start, path) not in ("", GONE, *survives)
-        and _is_emptied(memory, change, path)
     ]
-    return [path for path in removed if not _went_elsewhere(memory, change, path)]
+    removed = {path for path in at_risk if _is_emptied(memory, change, path)}
+    by_script = set(at_risk) - removed - change.evidence.written.keys()
+    removed.update(_overwritten(memory, change, start, by_script))
+    return sorted(path for path in removed if not _went_elsewhere(memory, change, path))
+
+
+def _overwritten(
+    memory: Memory, change: Change, start: Tree, paths: set[str]
+) -> Iterator[str]:
+    """Yield those with no word left of the uncommitted work. A formatter leaves all."""
+    project = memory.project
+    head = start.but(stamps={})
+    before = texts.then(memory, {path: change.files[path].before for path in paths})
+    versions = {path: version_in(project, head, path) for path in before}
+    for path, committed in texts.then(memory, versions).items():
+        old = before[path] or ""
+        new = texts.now(project, path)
+        work = _words(old) - _words(committed or "")
+        if work and old not in new and work.isdisjoint(_words(new)):
+            yield path
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _uncommitted(change: Change, start: Tree, path: str) -> str:
@@ -99,35 +134,3 @@ def _is_found_again(memory: Memory, change: Change, path: str) -> bool:
             if len(lines.intersection(there)) > SHARE_OF_A_MOVE * len(lines):
                 return True
     return False
-
-
-def about_other_worktrees(memory: Memory, change: Change) -> str:
-    """Codex may make a worktree in a place that git does not show here."""
-    project = memory.project
-    visited = _checkouts_visited(project, change)
-    related = [project.relative(top) for top in visited if _is_related(top, project)]
-    if not related or not memory.first_time(f"{change.turn.id} {related}"):
-        return ""
-    return (
-        f"Codex worked in {names(related)}, which is another checkout, and that work "
-        "was not checked. Run its lint there, or start Codex in it."
-    )
-
-
-def _checkouts_visited(project: Project, change: Change) -> list[str]:
-    """Leave out those whose changes git shows here."""
-    places: set[str] = set()
-    for deed in change.evidence.deeds:
-        places.update(deed.opaque_in)
-        written = map(project.absolute, deed.wrote)
-        places.update(map(os.path.dirname, written))
-    tops = set(map(top_of, places))
-    if change.now:
-        tops.difference_update(map(project.absolute, change.now.heads))
-    return sorted(tops - {"", project.top})
-
-
-def _is_related(top: str, project: Project) -> bool:
-    if within(top, project.top):
-        return True
-    return common_dir_of(git_dir_of(top)) == common_dir_of(project.git_dir)
