@@ -64,6 +64,26 @@ def test_a_test_suite_blocks_for_new_failures_only(repo):
     assert "test_old" not in reason
 
 
+def test_a_failure_that_was_undone_is_new_when_it_comes_again(repo):
+    check = {"name": "unit", "run": "python3 -m pytest -q"}
+    tests = "import app\n\n\ndef test_x():\n    assert app.x < 5\n"
+    repo.commit({".codex/checks.json": {"checks": [check]}, "test_a.py": tests})
+    assert repo.turn({"app.py": "x = 9\n"}).block
+    repo.stop(retry=True)
+    repo.checks("undo")
+    assert "test_x" in repo.turn({"app.py": "x = 8\n"}).block
+
+
+def test_a_check_that_could_not_run_last_time_blocks_no_more(repo):
+    check = {"name": "types", "run": "echo 'no such folder'; exit 2"}
+    repo.commit({".codex/checks.json": {"checks": [check]}})
+    assert repo.turn({"app.py": "x = 2\n"}).block
+    repo.stop(retry=True)
+    reply = repo.commit().turn({"app.py": "x = 3\n"})
+    assert not reply.block
+    assert "could not run" in reply.user
+
+
 def test_checks_share_the_sandbox_the_retry_and_the_deadline(make, outside):
     runs = {
         "escape": f"touch {outside}/x",

@@ -47,6 +47,7 @@ class Run(Record):
     overtaken: bool  # files that it reads changed while it ran
     tools: str  # a checksum of the installed tools
     reports: dict[str, Report]  # by step
+    origin: str = ""  # for a run at Stop, the id of the tree on which the turn began
 
 
 class Habits(Record):

@@ -18,7 +18,9 @@ from .novelty import History
 MAX_AGE = 24 * 3600  # what git does not see can change too
 
 
-def store(memory: Memory, outcome: Outcome, start: Tree, end: Tree | None) -> None:
+def store(
+    memory: Memory, outcome: Outcome, start: Tree, end: Tree | None, origin: str = ""
+) -> None:
     """Keep a finished run, even if files changed under it."""
     check = outcome.check
     changed = _gap(memory, check, start, end)
@@ -37,6 +39,7 @@ def store(memory: Memory, outcome: Outcome, start: Tree, end: Tree | None) -> No
             overtaken=overtaken,
             tools=environment.tools(memory.project, check),
             reports=reports,
+            origin=origin,
         )
         memory.save_tree(start)
         memory.save_run(check.key(), run)
@@ -117,27 +120,29 @@ class Baselines:
         ]
         overlapping = next(filter(self._began_with_turn, runs), None)
         later = overlapping.reports[key] if overlapping else None
-        before = self._latest_before_turn(runs, key)
+        earlier = list(filter(self._speaks_of_start, runs))
+        history = History(
+            later=later, last=earlier[0].reports[key] if earlier else None
+        )
+        before = next((run for run in earlier if not run.reports[key].crashed), None)
         if not before:
-            return History(later=later)
-        gap = None
-        if not before.overtaken:
-            gap = _gap(
-                self._memory, self._check, self._memory.tree(before.tree), self._origin
-            )
-        return History(
+            return history
+        gap = None if before.overtaken else self._gap_from(before.tree)
+        return history.but(
             earlier=before.reports[key],
             is_exact=gap == set(),
             is_stale_for=_stale_for(gap),
-            later=later,
         )
 
-    def _latest_before_turn(self, runs: list[Run], key: str) -> Run | None:
-        for run in runs:
-            is_earlier = run.finished <= self._began
-            if is_earlier and not run.reports[key].crashed:
-                return run
-        return None
+    def _gap_from(self, tree: str) -> set[str] | None:
+        return _gap(self._memory, self._check, self._memory.tree(tree), self._origin)
+
+    def _speaks_of_start(self, run: Run) -> bool:
+        """A run on changes that have since been undone does not."""
+        if run.finished > self._began:
+            return False
+        is_back_at_its_origin = self._gap_from(run.origin) == set()
+        return not (is_back_at_its_origin and self._gap_from(run.tree))
 
     def _began_with_turn(self, run: Run) -> bool:
         is_same_tree = self._origin is not None and run.tree == self._origin.id

@@ -57,7 +57,9 @@ SECRET_NAME = r"""(?ix)
 MIN_SECRET = 6
 
 
-def variables(project: Project, step: Step, scratch: str, top: str) -> dict[str, str]:
+def variables(
+    project: Project, step: Step, scratch: str, top: str, *, is_old_commit: bool
+) -> dict[str, str]:
     """`top` is the work tree that the step runs in, which may be a copy."""
     cache = os.path.join(scratch, "cache")
     found = {**ALWAYS, "XDG_CACHE_HOME": cache}
@@ -73,9 +75,11 @@ def variables(project: Project, step: Step, scratch: str, top: str) -> dict[str,
     pytest_cache = f"-o cache_dir='{cache}/pytest'"
     found["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} {pytest_cache}"
     found["PATH"] = os.pathsep.join(places.search_path(project, step.folder))
-    if places.lender(project):  # or an editable install would be the main checkout's
-        here = top + project.absolute(step.folder)[len(project.top) :]
-        found["PYTHONPATH"] = os.pathsep.join([os.path.join(here, "src"), here])
+    if is_old_commit or places.lender(project):  # an editable install is of other code
+        sources = places.python_sources(project, step.folder)
+        first = [os.path.join(top, source) for source in sources]
+        inherited = filter(None, [os.environ.get("PYTHONPATH")])
+        found["PYTHONPATH"] = os.pathsep.join([*first, *inherited])
     return found
 
 

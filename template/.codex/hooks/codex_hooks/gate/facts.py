@@ -73,8 +73,11 @@ def _is_implicated(
     report = outcome.report
     if not (report and report.crashed) or report.code in NO_PROGRAM:
         return False
-    if not check.is_lint or history.later:  # a script of the team's may say anything
+    if history.later:
         return True
+    if not check.is_lint:  # a script of the team's may say anything
+        last = history.last
+        return not (last and last.crashed and last.code == report.code)
     names_own_file = any(
         posixpath.basename(path) in outcome.excerpt for path in situation.own
     )

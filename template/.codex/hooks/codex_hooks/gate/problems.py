@@ -127,7 +127,8 @@ def _crash(code: int, excerpt: str) -> Obstacle:
     is_traceback = "Traceback (most recent" in excerpt
     cause = " ".join(said[-1:] if is_traceback else _from_error_on(said))[:MAX_CAUSE]
     if code in NO_PROGRAM or re.search(r"python[\d.exe]*: No module named", cause):
-        return Obstacle(cause=f"a program is missing ({cause})", remedy="Install it.")
+        remedy = "Install it in the project's .venv or node_modules, or on PATH."
+        return Obstacle(cause=f"a program is missing ({cause})", remedy=remedy)
     return Obstacle(
         cause=(
             f"it exited with {code} and named no problem in the project "

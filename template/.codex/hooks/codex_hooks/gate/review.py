@@ -98,7 +98,7 @@ def _remember(memory: Memory, change: Change, outcomes: Sequence[Outcome]) -> No
         return
     end = Stamper(memory).snapshot()
     for outcome in outcomes:
-        baselines.store(memory, outcome, change.now, end)
+        baselines.store(memory, outcome, change.now, end, change.turn.origin)
     background.note_speed(memory, [outcome.check for outcome in outcomes])
 
 

@@ -122,10 +122,13 @@ class Runner:
     ) -> sandbox.Job:
         project = self._project
         top = copy or project.top
+        variables = environment.variables(
+            project, step, self._sandbox.scratch, top, is_old_commit=bool(self._commit)
+        )
         return sandbox.Job(
             folder=top + project.absolute(check.folder)[len(project.top) :],
             line=step.line,
-            variables=environment.variables(project, step, self._sandbox.scratch, top),
+            variables=variables,
             is_harmless=step.is_harmless,
             copy=copy,
             is_stale=is_first,
