@@ -67,7 +67,7 @@ def with_plugin(repo, market, turns, **options):
         requests,
     ):
         commands = block("docs/plugin.md", "marketplace add").replace(
-            "org/codex-hooks --ref v2.0.0", str(market.path)
+            "org/codex-hooks --ref v2.0.1", str(market.path)
         )
         sh("bash", "-ec", commands, cwd=cwd, env=env)
         trust_all(cwd, env)

@@ -19,6 +19,9 @@ docker compose down | docker compose -f a.yml down | docker compose exec web dow
 kubectl --context prod delete | kubectl delete pod a --context=prod | kubectl --context dev delete pod a
 terraform apply -auto-approve | terraform -chdir=a apply -var x=1 -auto-approve | terraform apply
 npm publish | npm --registry x publish | npm --silent run publish
+npm publish | npm --tag next --access public publish | npm --tag next view publish
+pnpm publish | pnpm --tag next publish | pnpm run publish
+make deploy | make -j4 build deploy | make -C deploy build
 npm install lodash | npm install -D react lodash | npm install react
 rm -rf | rm -f -r a | rm -f a
 deploy --env prod | deploy -v --env=prod | deploy --env dev

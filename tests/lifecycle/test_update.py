@@ -84,6 +84,7 @@ def test_the_doctor_catches_the_conflict_that_copier_does_not(host, released):
 
 
 FIRST_RELEASE = "4e8ad9f"
+FIRST_CHECKPOINTS = "57414e5"
 OLD_ANSWERS = {
     "npm": [],
     "pnpm": ["-d", "codex_guards=[]"],
@@ -102,14 +103,21 @@ OLD_ANSWERS = {
 }
 
 
+def template_at(commit, tmp_path):
+    source = Repo(tmp_path / "source")
+    sh(f"git archive {commit} copier.yml template | tar xC {source.path}", cwd=ROOT)
+    source.commit().git("tag", "v1.0.0")
+    return source
+
+
+def release_todays(source):
+    source.git("rm", "-rq", ".")
+    Repo(snapshot_template(source.path)).commit().git("tag", "v2.0.0")
+
+
 @pytest.mark.parametrize("lint", OLD_ANSWERS)
 def test_the_upgrade_from_the_first_release(host, tmp_path, lint):
-    source = Repo(tmp_path / "source")
-    sh(
-        f"git archive {FIRST_RELEASE} copier.yml template | tar xC {source.path}",
-        cwd=ROOT,
-    )
-    source.commit().git("tag", "v1.0.0")
+    source = template_at(FIRST_RELEASE, tmp_path)
     kept = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "kept"}]}]}}
     files = {
         "package.json": {"scripts": {"lint": "ruff check app.py"}},
@@ -131,8 +139,7 @@ def test_the_upgrade_from_the_first_release(host, tmp_path, lint):
         payload = host.payload(event, prompt="go").decode()
         sh(sys.executable, ".codex/hooks/checks.py", cwd=host.path, input=payload)
     old_settings = json.loads(host.read(".codex/hooks/settings.json"))
-    source.git("rm", "-rq", ".")
-    Repo(snapshot_template(source.path)).commit().git("tag", "v2.0.0")
+    release_todays(source)
 
     update(host)
     assert not host.git("diff", "--name-only", "--diff-filter=U")
@@ -145,3 +152,28 @@ def test_the_upgrade_from_the_first_release(host, tmp_path, lint):
     assert "the turn changed nothing" in host.checks("log").stdout
     assert json.loads(host.checks("report", "--json").stdout)["turns"] == 1
     assert "F401" in host.commit().turn({"app.py": "import os\n"}).block
+
+
+def test_a_turn_from_before_an_update_can_be_undone(host, tmp_path):
+    source = template_at(FIRST_CHECKPOINTS, tmp_path)
+    copy(host, source.path, "-d", "codex_lint=ruff")
+    wiring = host.commit().read(".codex/hooks.json")
+    host.write({"notes.txt": "mine"}).turn({"notes.txt": None})
+    release_todays(source)
+    update(host)
+    assert host.read(".codex/hooks.json") == wiring
+    host.commit().checks("undo")
+    assert host.read("notes.txt") == "mine"
+    assert "F401" in host.turn({"app.py": "import os\n"}).block
+
+
+def test_moving_to_a_fork(host, released, tmp_path):
+    copy(host, released.path)
+    sh("git", "clone", "-q", released.path, tmp_path / "fork")
+    fork = Repo(tmp_path / "fork", init=False)
+    rules = '{"rules": [{"on": "command", "match": "helm", "do": "deny"}]}'
+    release(fork, "v2.1.0", [("template/.codex/hooks/organisation.json", "{}", rules)])
+    (answers,) = host.path.glob(".copier-answers*.yml")
+    moved = answers.read_text().replace(str(released.path), str(fork.path))
+    update(host.commit({answers.name: moved}))
+    assert "[organisation command rule" in host.shell("helm install").block

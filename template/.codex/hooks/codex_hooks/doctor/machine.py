@@ -25,7 +25,7 @@ def programs(project: Project) -> Iterator[Finding]:
         git.run(project, "rev-parse", "--git-dir")
         yield ok("git", git.run(project, "--version").strip() + ".")
     except git.GitError as error:
-        fix = "Install git, and make `git status` work here."
+        fix = "Make `git status` work here."
         yield problem("git", f"Git fails here: {error}", fix)
 
 

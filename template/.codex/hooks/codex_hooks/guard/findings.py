@@ -8,7 +8,7 @@ from ..core.protocol import Verdict
 from ..core.reasons import ASK, Reason
 from ..core.records import Record
 from ..core.settings import Settings, TeamRule
-from ..core.sources import PERSONAL
+from ..core.sources import REPOSITORY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def built_in(reason: Reason) -> Finding:
 def of_team(rule: TeamRule) -> Finding:
     from ..core.secrets import mask
 
-    owner = "personal" if rule.source == PERSONAL else "team"
+    owner = "team" if rule.source == REPOSITORY else rule.source
     say = rule.say or f"The {owner} rules forbid this. Find another way, or {ASK}."
     kind = f"{owner} {rule.on} rule"
     name = mask(f"{kind}: {rule.match}")

@@ -35,6 +35,7 @@ FAMILIES = {
         busybox toybox unbuffer chronic noglob nocorrect pkexec unshare cross-env shx
         call fakeroot npx pnpx bunx uvx npm pnpm yarn uv conda mamba micromamba direnv
         poetry pipenv pdm pixi hatch bundle mise op doppler pipx sail spring aws-vault
+        make gmake gradle gradlew mvn mvnw
     """,
     "shells": """
         sh bash zsh dash ksh ash mksh fish csh tcsh source . eval invoke-expression iex

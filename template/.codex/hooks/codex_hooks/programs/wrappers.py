@@ -71,6 +71,7 @@ TOOLS = """
     rimraf prisma drizzle-kit supabase cdk cdktf
     serverless sst sequelize typeorm wrangler
 """
+PUBLISHING = "--registry --tag --access --otp --scope --userconfig --cache --loglevel"
 PLAIN = Wrapper()
 NPX = Wrapper(valued="-p -w --package --workspace", script="-c --call")
 CONDA = Wrapper(valued="-n -p --name --prefix", folder="--cwd")
@@ -121,11 +122,11 @@ PROGRAMS = {
     "wsl": _wraps(Wrapper(valued="-d -u --distribution --user --cd")),
     "dotenv": _wraps(Wrapper(valued="-e -f -v -c")),
     "npx": _wraps(NPX),
-    "npm": _runner("-w --prefix --workspace --registry --loglevel", exec=NPX, x=NPX),
+    "npm": _runner(f"-w --prefix --workspace {PUBLISHING}", exec=NPX, x=NPX),
     **each(
         "pnpm yarn",
         _runner(
-            "-C -F --dir --filter --cwd",
+            f"-C -F --dir --filter --cwd --reporter {PUBLISHING}",
             TOOLS,
             exec=PLAIN,
             dlx=NPX,
@@ -141,6 +142,10 @@ PROGRAMS = {
     **each("conda mamba micromamba", _runner(run=CONDA)),
     **each("poetry pipenv pdm pixi hatch op doppler pipx", _runner(run=PLAIN)),
     "uv": _runner("--directory --project", run=UV),
+    # Each operand is a target, so a team's rule finds its word wherever it stands.
+    **each("make gmake", Program(valued="-C -f -I --directory --file", depth=0)),
+    **each("gradle gradlew", Program(valued="-p -x --exclude-task", depth=0)),
+    **each("mvn mvnw", Program(valued="-f -s -P --file --settings", depth=0)),
     "bundle": _runner(exec=PLAIN),
     "direnv": _runner(exec=Wrapper(skip=1)),
     "mise": Program(starts=_mise),
