@@ -64,13 +64,16 @@ def test_a_test_suite_blocks_for_new_failures_only(repo):
     assert "test_old" not in reason
 
 
-def test_a_failure_that_was_undone_is_new_when_it_comes_again(repo):
+@pytest.mark.parametrize("later_turns", [0, 1])
+def test_a_failure_that_was_undone_is_new_when_it_comes_again(repo, later_turns):
     check = {"name": "unit", "run": "python3 -m pytest -q"}
     tests = "import app\n\n\ndef test_x():\n    assert app.x < 5\n"
     repo.commit({".codex/checks.json": {"checks": [check]}, "test_a.py": tests})
     assert repo.turn({"app.py": "x = 9\n"}).block
     repo.stop(retry=True)
-    repo.checks("undo")
+    for _ in range(later_turns):
+        assert not repo.turn({"app.py": "x = 7\n"}).block
+    repo.checks("undo", "--to", "1")
     assert "test_x" in repo.turn({"app.py": "x = 8\n"}).block
 
 
@@ -82,6 +85,24 @@ def test_a_check_that_could_not_run_last_time_blocks_no_more(repo):
     reply = repo.commit().turn({"app.py": "x = 3\n"})
     assert not reply.block
     assert "could not run" in reply.user
+
+
+def test_a_check_that_was_mended_by_hand_blocks_when_it_breaks_again(repo):
+    check = {"name": "smoke", "run": "! grep -q 9 app.py || exit 2"}
+    repo.commit({".codex/checks.json": {"checks": [check]}})
+    assert not repo.turn({"app.py": "x = 2\n"}).block
+    assert repo.turn({"app.py": "x = 9\n"}).block
+    repo.stop(retry=True)
+    assert repo.commit({"app.py": "x = 3\n"}).turn({"app.py": "x = 99\n"}).block
+
+
+def test_a_commit_does_not_cost_a_check_its_baseline(repo):
+    check = {"name": "unit", "run": "python3 -m pytest -q"}
+    files = {"conftest.py": "import app  # noqa\n", "test_a.py": "def test_a(): ...\n"}
+    repo.commit({".codex/checks.json": {"checks": [check]}, **files})
+    assert not repo.turn({"app.py": "x = 2\n"}).block
+    reply = repo.commit().turn({"app.py": "import absent  # noqa\n"})
+    assert "It passed when the turn began" in reply.block
 
 
 def test_checks_share_the_sandbox_the_retry_and_the_deadline(make, outside):

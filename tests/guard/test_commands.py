@@ -373,6 +373,13 @@ def test_a_folder_is_not_restored_over_a_change_that_codex_did_not_name(repo, th
     assert "[git-discard]" in repo.shell("git checkout HEAD -- src").block
 
 
+def test_a_clone_that_the_turn_made_is_its_own(repo):
+    repo.prompt(baseline=False)
+    repo.script("git clone -q . tmp/upstream").edit({"tmp/upstream/app.py": ""})
+    assert not repo.shell("git -C tmp/upstream restore app.py").raw
+    assert not repo.shell("rm -rf tmp").raw
+
+
 def test_a_cache_does_not_keep_a_folder_from_another_commit(repo):
     repo.commit({".gitignore": "__pycache__\n", "lib/a.py": ""}).commit()
     repo.write({"lib/__pycache__/a.pyc": ""}).prompt(baseline=False)

@@ -317,6 +317,23 @@ def test_the_user_hears_when_a_script_leaves_nothing_of_their_work(
     assert ("removed uncommitted work" in turn(repo, "sh tool.sh").user) == is_told
 
 
+def test_a_secret_file_that_moved_with_its_folder_is_not_lost(repo):
+    repo.commit({".gitignore": ".env\n", "web/a.txt": ""}).write({"web/.env": "A=1"})
+    repo.prompt(baseline=False)
+    assert not repo.run("git mv web frontend").stop().raw
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("built at 1700", "built at 1800"), ("17", "18"), ("tmp = a + b", "sum = a + b")],
+)
+def test_a_script_that_only_changes_uncommitted_lines_loses_nothing(
+    repo, before, after
+):
+    repo.commit({"a.txt": "a b\n"}).write({"a.txt": f"a b\n{before}\n"})
+    assert not turn(repo, f"sed -i '2s/.*/{after}/' a.txt").raw
+
+
 def test_force_never_replaces_what_cannot_be_kept(repo):
     turn(repo, "echo A=1 > .env")
     assert repo.checks("undo", "--force").returncode == 1

@@ -10,7 +10,8 @@ PATIENCE = 0.05  # a hook that has waited for the lock holds it for an instant
 
 
 def handle(event: Event, project: Project) -> Verdict:
-    if not project.is_trusted or project.settings.lint == "none":
+    settings = project.settings
+    if not project.is_trusted or (settings.lint == "none" and not settings.checks):
         return Verdict()
     memory = Memory(project, event.session)
     with memory.lock_background(PATIENCE) as lock:

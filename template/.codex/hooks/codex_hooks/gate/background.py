@@ -17,9 +17,12 @@ def take_baselines(memory: Memory, turn_id: str) -> None:
     is_mid_turn = turn and turn.id == turn_id and tree and turn.tree != tree.id
     if not tree or is_mid_turn:
         return
+    root = Folder(memory.project, {})
+    for check in plan.team(root):  # never run here, but a result can outlast a commit
+        baselines.will_do(memory, check, tree)
     due = [
         check
-        for check in plan.lint(Folder(memory.project, {}))
+        for check in plan.lint(root)
         if _can_finish(memory, check) and not baselines.will_do(memory, check, tree)
     ]
     if not due:

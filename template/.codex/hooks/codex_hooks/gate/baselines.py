@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from itertools import takewhile
 
 from ..core.results import Run
 from ..system import git
@@ -120,11 +121,11 @@ class Baselines:
         ]
         overlapping = next(filter(self._began_with_turn, runs), None)
         later = overlapping.reports[key] if overlapping else None
-        earlier = list(filter(self._speaks_of_start, runs))
-        history = History(
-            later=later, last=earlier[0].reports[key] if earlier else None
-        )
-        before = next((run for run in earlier if not run.reports[key].crashed), None)
+        earlier = self._before_turn(runs)
+        crashes = list(takewhile(lambda run: run.reports[key].crashed, earlier))
+        before = next(iter(earlier[len(crashes) :]), None)
+        turns = len({run.origin for run in crashes})
+        history = History(later=later, keeps_crashing=turns > (1 if before else 0))
         if not before:
             return history
         gap = None if before.overtaken else self._gap_from(before.tree)
@@ -137,12 +138,17 @@ class Baselines:
     def _gap_from(self, tree: str) -> set[str] | None:
         return _gap(self._memory, self._check, self._memory.tree(tree), self._origin)
 
-    def _speaks_of_start(self, run: Run) -> bool:
-        """A run on changes that have since been undone does not."""
-        if run.finished > self._began:
-            return False
-        is_back_at_its_origin = self._gap_from(run.origin) == set()
-        return not (is_back_at_its_origin and self._gap_from(run.tree))
+    def _before_turn(self, runs: list[Run]) -> list[Run]:
+        """Leave out the runs on changes that have since been undone. Newest first."""
+        found: list[Run] = []
+        is_undone = False
+        for run in sorted(runs, key=lambda run: run.finished):
+            if run.finished > self._began:
+                break
+            is_undone = is_undone or self._gap_from(run.origin) == set()
+            if not (is_undone and self._gap_from(run.tree)):
+                found.insert(0, run)
+        return found
 
     def _began_with_turn(self, run: Run) -> bool:
         is_same_tree = self._origin is not None and run.tree == self._origin.id

@@ -76,7 +76,9 @@ def variables(
     found["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} {pytest_cache}"
     found["PATH"] = os.pathsep.join(places.search_path(project, step.folder))
     if is_old_commit or places.lender(project):  # an editable install is of other code
-        sources = places.python_sources(project, step.folder)
+        from . import editable
+
+        sources = editable.sources(project, step.folder)
         first = [os.path.join(top, source) for source in sources]
         inherited = filter(None, [os.environ.get("PYTHONPATH")])
         found["PYTHONPATH"] = os.pathsep.join([*first, *inherited])

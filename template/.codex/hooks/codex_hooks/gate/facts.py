@@ -76,8 +76,7 @@ def _is_implicated(
     if history.later:
         return True
     if not check.is_lint:  # a script of the team's may say anything
-        last = history.last
-        return not (last and last.crashed and last.code == report.code)
+        return not history.keeps_crashing
     names_own_file = any(
         posixpath.basename(path) in outcome.excerpt for path in situation.own
     )

@@ -17,7 +17,7 @@ class History(Record):
     is_exact: bool = False  # it saw the files that the turn began with
     is_stale_for: Callable[[str], bool] | None = None  # otherwise, those it did not
     later: Report | None = None  # may have seen some of the turn's edits
-    last: Report | None = None  # the last before the turn, even if that crashed
+    keeps_crashing: bool = False  # it never ran, or has not for several turns
 
 
 class Situation(Record):

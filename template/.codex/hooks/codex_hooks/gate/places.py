@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from functools import cache
 
 from ..core.paths import (
@@ -18,7 +17,6 @@ from ..core.project import Project
 
 PROGRAMS = "Scripts" if WINDOWS else "bin"
 TOOL_FOLDERS = (f".venv/{PROGRAMS}", f"venv/{PROGRAMS}", "node_modules/.bin")
-PATH_FILES = ("Lib" if WINDOWS else "lib/*") + "/site-packages/*.pth"
 # Of each pair, the first file that exists says which versions are installed.
 DEPENDENCIES = (
     "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb package.json",
@@ -86,26 +84,6 @@ def own_folders(project: Project, folder: str) -> list[str]:
 
 def has_own(project: Project, folder: str, program: str) -> bool:
     return bool(find_program(program, own_folders(project, folder)))
-
-
-def python_sources(project: Project, folder: str) -> list[str]:
-    """Return the folders that an editable install may import from, from the top."""
-    here = os.path.relpath(project.absolute(folder), project.top)
-    checkout = lender(project) or project.top
-    found = [os.path.join(here, "src"), here]
-    for path in _added_by_installs(own_folders(project, folder)):
-        if within(path, checkout):
-            found.append(os.path.relpath(path, checkout))
-    return found
-
-
-def _added_by_installs(tool_folders: list[str]) -> Iterator[str]:
-    from glob import escape, glob
-
-    for tools in tool_folders:
-        environment = escape(os.path.dirname(tools))
-        for name in glob(os.path.join(environment, PATH_FILES)):
-            yield from os.fsdecode(read_bytes(name)).splitlines()
 
 
 def search_path(project: Project, folder: str) -> list[str]:

@@ -13,7 +13,8 @@ TESTS = ("test", "[")
 ASK_IF_THERE = ("-e", "-f", "-s")
 AROUND_TEST = ("if", "!", "]", "]]")
 END_BLOCK = {"if", "elif", "else", "fi", *CHANGE_FOLDER}
-IN_BLOCK = ("&&", ";", "\n")
+IN_CHAIN = ("&&", "|")
+IN_BLOCK = (*IN_CHAIN, ";", "\n")
 PATH_PARAMETERS = ("-path", "-literalpath")
 MAX_GUARDED = 20  # commands after one test
 
@@ -64,7 +65,7 @@ def _guarded(before: str, test: Command, following: list[Command]) -> Iterator[C
         return
     if before == "||":
         return
-    joiners = IN_BLOCK if first(test.words) == "if" else ("&&",)
+    joiners = IN_BLOCK if first(test.words) == "if" else IN_CHAIN
     for previous, command in zip([test, *following], following):
         if previous.followed_by not in joiners or not _stays_in_block(command):
             return

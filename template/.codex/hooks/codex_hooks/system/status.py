@@ -25,14 +25,16 @@ class Status(Record):
     branch: str  # "" when detached
     heads: dict[str, str]  # by folder, for inner repositories too; "" with no commit
     files: dict[str, str]  # path -> git's two status letters
-    ignored: list[str]  # only where all untracked files are asked for; folders end in /
+    ignored: list[str]  # if asked for; a folder ends in /, and stands for all in it
 
 
-def read(project: Project, untracked: str, folder: str = "") -> Status:
+def read(
+    project: Project, untracked: str, folder: str = "", *, with_ignored: bool = False
+) -> Status:
     """Return the uncommitted files, also of submodules and nested repositories."""
     folder = folder or project.top
     options = [*filters.switched_off(project, folder), *STATUS, f"-u{untracked}"]
-    if untracked == "all":
+    if with_ignored:
         options.append("--ignored=matching")
     found = _parse(git.paths(project, *options, folder=folder))
     # Left to itself, git would enter a submodule with that one's filters switched on.

@@ -89,7 +89,8 @@ def close(memory: Memory, change: Change) -> None:
     if any(deed.agent for deed in change.evidence.deeds):
         _keep_results(memory, change)
     turn = _turn(memory, change.turn.id, change.time, change.now, None)
-    memory.save_turn(turn.but(is_open=False))
+    secrets = change.turn.ignored_secrets
+    memory.save_turn(turn.but(is_open=False, ignored_secrets=secrets))
 
 
 def _keep_results(memory: Memory, change: Change) -> None:

@@ -15,6 +15,7 @@ from .records import GONE, Tree
 from .tree import version_in
 from .vault import Vault
 
+SHARE_LEFT = 0.25  # with less, the work was overwritten and not just edited
 SHARE_OF_A_MOVE = 0.5  # of a deleted file's lines, found again in another
 
 
@@ -52,7 +53,11 @@ def _secrets_removed(memory: Memory, change: Change) -> list[str]:
         for path in change.turn.ignored_secrets
         if not files.info(project.absolute(path))
     ]
-    own = filter(change.evidence.may_have_written, gone)
+    own = [
+        path
+        for path in filter(change.evidence.may_have_written, gone)
+        if not _was_moved(change, path)
+    ]
     return [path for path in own if memory.first_time(f"lost {change.turn.id} {path}")]
 
 
@@ -77,7 +82,7 @@ def _lost(memory: Memory, change: Change) -> list[str]:
 def _overwritten(
     memory: Memory, change: Change, start: Tree, paths: set[str]
 ) -> Iterator[str]:
-    """Yield those with no word left of the uncommitted work. A formatter leaves all."""
+    """Yield those with little left of the uncommitted lines, by their words."""
     project = memory.project
     head = start.but(stamps={})
     before = texts.then(memory, {path: change.files[path].before for path in paths})
@@ -85,13 +90,16 @@ def _overwritten(
     for path, committed in texts.then(memory, versions).items():
         old = before[path] or ""
         new = texts.now(project, path)
-        work = _words(old) - _words(committed or "")
-        if work and old not in new and work.isdisjoint(_words(new)):
+        work = _words_added(old, committed)
+        left = work & _words_added(new, committed)
+        if len(left) < SHARE_LEFT * len(work) and old not in new:
             yield path
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))
+def _words_added(text: str, committed: str | None) -> set[str]:
+    """Numbers do not count: scripts change versions and times as they should."""
+    lines = set(text.split("\n")).difference((committed or "").split("\n"))
+    return set(re.findall(r"[^\W\d]+", "\n".join(lines)))
 
 
 def _uncommitted(change: Change, start: Tree, path: str) -> str:
@@ -117,9 +125,13 @@ def _went_elsewhere(memory: Memory, change: Change, path: str) -> bool:
         return True
     if path in (evidence.committed or ()) and not is_deleted:
         return True
-    if any(within_any(path, deed.moved) for deed in evidence.deeds):
+    if _was_moved(change, path):
         return True
     return is_deleted and _is_found_again(memory, change, path)
+
+
+def _was_moved(change: Change, path: str) -> bool:
+    return any(within_any(path, deed.moved) for deed in change.evidence.deeds)
 
 
 def _is_found_again(memory: Memory, change: Change, path: str) -> bool:

@@ -41,18 +41,23 @@ class Ownership:
 
     def may_restore(self, path: str) -> bool:
         """Tell whether a file or folder is known to hold only the turn's work."""
-        if not (self._turn and self._start):
-            return False
-        if self._dirty_at_start(path) or not self._is_in_checkpoint(path, self._start):
+        if not self._was_clean(path) or self._is_in_ignored_checkout(path):
             return False
         if os.path.isdir(self._project.absolute(path)):
             return self._may_restore_folder(path)
         return not self._was_saved_by_others(path)
 
-    def _is_in_checkpoint(self, path: str, start: Tree) -> bool:
-        """A checkout in an ignored folder is not, however much work it holds."""
-        top = top_of(self._project.absolute(path))
-        return self._project.relative(top) in start.heads
+    def _was_clean(self, path: str) -> bool:
+        return self._start is not None and not self._dirty_at_start(path)
+
+    def _checkout_of(self, path: str) -> str:
+        return self._project.relative(top_of(self._project.absolute(path)))
+
+    def _is_in_ignored_checkout(self, path: str) -> bool:
+        """Neither git nor the checkpoint knows what work that holds."""
+        assert self._start
+        checkout = self._checkout_of(path)
+        return checkout not in self._start.heads and not self._changes_in(checkout)
 
     def _may_restore_folder(self, folder: str) -> bool:
         """Codex may not know what is in it, so having run a script is not enough."""
@@ -66,7 +71,8 @@ class Ownership:
 
     def holds_ignored(self, path: str) -> bool:
         """Tell whether it is, holds or lies in something ignored that is no litter."""
-        if self._ignored is None:
+        is_in_submodule = self._checkout_of(path) != self._checkout_of("")
+        if is_in_submodule or self._ignored is None:
             return True
         return any(within(each, path) or within(path, each) for each in self._ignored)
 
@@ -136,7 +142,10 @@ class Ownership:
         if is_generated and self._start and not self._dirty_at_start(folder):
             return False  # the usual clean-up, which should not wait for git
         present = filter(self._exists, self._changes_in(folder))
-        return not all(map(self.may_restore, present))
+        return not all(map(self._is_only_the_turns, present))
+
+    def _is_only_the_turns(self, path: str) -> bool:
+        return self._was_clean(path) and not self._was_saved_by_others(path)
 
     def _exists(self, path: str) -> bool:
         return os.path.lexists(self._project.absolute(path))

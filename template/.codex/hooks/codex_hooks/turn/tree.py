@@ -87,11 +87,11 @@ class Stamper:
         """Return None where git fails, or time runs out."""
         project = self._memory.project
         try:
-            state = status.read(project, untracked="all")
+            state = status.read(project, "all", with_ignored=bool(self._vault))
             overlooked = from_root(project, self._overlooked())
         except git.GitError:
             return None
-        ignored = from_root(project, state.ignored)
+        ignored = from_root(project, [path for path in state.ignored if ".env" in path])
         self.ignored_secrets = [
             path for path in ignored if is_secret(self._root + path)
         ]
