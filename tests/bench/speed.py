@@ -171,7 +171,6 @@ def prompts(repo, scratch, floor):
         "UserPromptSubmit",
         hook(repo, "UserPromptSubmit", prompt=PROMPT, before=repo.stop),
         {**floor, **peers},
-        21,
     )
     compare(
         "UserPromptSubmit, blocked",

@@ -26,10 +26,11 @@ def cases():
 
 
 def lay_out(repo):
-    repo.commit(dict.fromkeys([*CHANGED, "committed/a"], "committed"))
+    repo.commit(dict.fromkeys([*CHANGED, "committed/a", "deleted.txt"], "committed"))
     repo.git("switch", "-c", "unmerged")
     repo.commit().git("switch", "main")
     repo.write(dict.fromkeys(CHANGED + GENERATED, "the developer's"))
+    (repo.path / "deleted.txt").unlink()
     for link, target in {
         "link": "/usr/share",
         "gitlink": ".git",

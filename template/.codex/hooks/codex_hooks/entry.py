@@ -13,6 +13,12 @@ else:  # the same classes, without the time to import importlib
     SourceFileLoader = type(__spec__.loader)
 
 
+class Loader(SourceFileLoader):
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb", buffering=0) as file:  # it is read whole, and only once
+            return file.read()
+
+
 class Finder:
     """Tells Python where our modules are, which saves a search for each of fifty."""
 
@@ -25,7 +31,7 @@ class Finder:
         package = f"{stem}{os.sep}__init__.py"
         is_package = os.access(package, os.F_OK)
         path = package if is_package else f"{stem}.py"
-        spec = ModuleSpec(name, SourceFileLoader(name, path), origin=path)
+        spec = ModuleSpec(name, Loader(name, path), origin=path)
         spec.has_location = True
         spec.cached = ""  # nothing reads it, and the loader works it out for itself
         spec.submodule_search_locations = [stem] if is_package else None
