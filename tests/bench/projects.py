@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 
 from support.repo import Repo
 from support.tools import sh
@@ -18,6 +19,13 @@ ESLINT_RULES = """export default [{
 """
 
 
+def settled(repo):
+    """Git rereads every file from its index's second, until the index is written again."""
+    time.sleep(1.1)
+    repo.git("status")
+    return repo
+
+
 def paramiko(folder, template, **answers):
     sh(
         sys.executable,
@@ -31,7 +39,7 @@ def paramiko(folder, template, **answers):
         folder,
         "paramiko==3.5.0",
     )
-    return (
+    return settled(
         Repo(folder)
         .write({"ruff.toml": RUFF_RULES})
         .install(template, lint="ruff", **answers)
@@ -46,7 +54,7 @@ def mocha(folder, template, **answers):
     (folder / "package/lib").rename(folder / "lib")
     shutil.rmtree(folder / "package")
     (folder / archive).unlink()
-    return (
+    return settled(
         repo.node_project()
         .write({"eslint.config.mjs": ESLINT_RULES})
         .install(template, **answers)
@@ -57,6 +65,6 @@ def mocha(folder, template, **answers):
 def synthetic(folder, template, files, **answers):
     sources = {f"src/p{n // 100}/m{n}.py": f"x = {n}\n" for n in range(files)}
     repo = Repo(folder).write(sources)
-    for path in sources:  # git rereads every file that is as new as its index
+    for path in sources:  # so that the index can be made as old, as in a fresh clone
         os.utime(folder / path, (WRITTEN, WRITTEN))
-    return repo.install(template, lint="ruff", **answers).commit()
+    return settled(repo.install(template, lint="ruff", **answers).commit())

@@ -33,6 +33,7 @@ COMMANDS = {
     "refused database": ("docker exec db psql -c 'DROP TABLE a'", b"deny"),
     "refused reset": ("git reset --hard HEAD~1", b"deny"),
     "refused deletion": ("sudo bash -c 'rm -rf ~/projects'", b"deny"),
+    "deleting a source folder, which asks git": ("rm -rf src/p0", b"deny"),
 }
 PROMPT = (
     "The login test fails since yesterday. Find out why, and fix it without changing the public API. "
