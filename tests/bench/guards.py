@@ -1,6 +1,6 @@
 """Scores the commands guard and cc-safety-net on the same model-labelled commands, sent as text.
 
-The unseen-commands files were written from the specification alone, for a project at /srv/work/app. Do not tune to them.
+The unseen-commands files were written from the specification alone, for a project at /srv/work/app. Do not tune to the newest.
 """
 
 import json
