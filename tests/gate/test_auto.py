@@ -82,9 +82,11 @@ def test_what_is_found(make, case):
     ] == expected
 
 
-def test_a_declared_lint_that_was_passed_over_is_named(make):
-    repo = make(FOUND["tox, not built"][0], lint="auto")
-    assert "Run `tox -e lint` once" in repo.checks("lint").stdout
+@pytest.mark.parametrize("name", ["lint", "ruff"])
+def test_a_declared_lint_that_was_passed_over_is_named(make, name):
+    tox = f"[testenv:{name}]\ncommands = ruff check\n"
+    repo = make({**RUFF, "tox.ini": tox}, lint="auto")
+    assert f"Run `tox -e {name}` once" in repo.checks("lint").stdout
 
 
 def test_a_copy_can_write_in_its_environments_and_caches(make):

@@ -25,7 +25,7 @@ from .linter import (
 )
 
 RUFF = "ruff check --no-fix --no-fix-only --output-format concise ."
-LINT_NAMES = ("lint", "linting", "linters", "style", "ruff", "flake8", "pylint", "pep8")
+LINT_NAMES = ("lint", "linting", "linters", "style", "flake8", "pep8", "ruff")
 HATCH_SCRIPTS = ("check", "lint", "all", "style")
 UV_PACKAGES = ("archive-", "environments-", "files-", "simple-", "wheels-")
 # Neither reads .gitignore.
