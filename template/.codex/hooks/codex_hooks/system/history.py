@@ -50,10 +50,12 @@ class Moves:
     def __init__(self, project: Project, length_then: int) -> None:
         self._project = project
         self._length = reflog_length(project)
-        count = max(self._length - length_then, 0)
-        question = ["log", "-g", f"-n{count}", UNSIGNED, "--format=%H %gs"]
-        answer = git.run(project, *question, "HEAD", "--", ok=NO_SUCH_REF)
-        self._entries = [line.partition(" ") for line in answer.splitlines()]
+        self._entries: list[tuple[str, str, str]] = []
+        count = self._length - length_then
+        if count > 0:
+            question = ["log", "-g", f"-n{count}", UNSIGNED, "--format=%H %gs"]
+            answer = git.run(project, *question, "HEAD", "--", ok=NO_SUCH_REF)
+            self._entries = [line.partition(" ") for line in answer.splitlines()]
 
     def _reached_by(self, actions: tuple[str, ...]) -> list[str]:
         return [

@@ -191,7 +191,7 @@ class Found(Record):
 def _found_versions(memory: Memory, evidence: Evidence) -> dict[str, Found]:
     vault = Vault(memory)
     found = {}
-    for path, copy in evidence.copies_before_own_change().items():
+    for path, copy in evidence.copies_before_own_change.items():
         stamp = vault.adopt(copy.name, copy.mode) if copy.name else GONE
         if stamp:
             is_new_save = evidence.is_during_turn(copy.modified)

@@ -74,8 +74,9 @@ class Evidence:
         """By another conversation, or by a stash from before the turn."""
         return path in self._others or path in self._unstashed
 
+    @cached_property
     def copies_before_own_change(self) -> dict[str, Copy]:
-        """Return each file's last copy from before the turn can have changed it."""
+        """Each file's last copy from before the turn can have changed it."""
         found = {}
         for deed in self.deeds:
             for copy in deed.copies:

@@ -48,7 +48,9 @@ class Ownership:
         return not self._was_saved_by_others(path)
 
     def _was_clean(self, path: str) -> bool:
-        return self._start is not None and not self._dirty_at_start(path)
+        if self._start is None:
+            return False
+        return not any(within(dirty, path) for dirty in self._start.stamps)
 
     def _checkout_of(self, path: str) -> str:
         return self._project.relative(top_of(self._project.absolute(path)))
@@ -92,7 +94,7 @@ class Ownership:
         info = files.info(self._project.absolute(path))
         if not info or not evidence.is_during_turn(files.changed_at(info)):
             return False
-        found = evidence.copies_before_own_change().get(path)
+        found = evidence.copies_before_own_change.get(path)
         if found and evidence.is_during_turn(found.modified):
             return not self._is_as_committed(path, found)
         if evidence.is_brought_by_others(path) or not evidence.may_have_written(path):
@@ -138,8 +140,7 @@ class Ownership:
         """Tell whether a folder has uncommitted work that is not the turn's own."""
         if not os.path.isdir(self._project.absolute(folder)):
             return False
-        is_generated = _is_generated(folder)
-        if is_generated and self._start and not self._dirty_at_start(folder):
+        if _is_generated(folder) and self._was_clean(folder):
             return False  # the usual clean-up, which should not wait for git
         present = filter(self._exists, self._changes_in(folder))
         return not all(map(self._is_only_the_turns, present))
@@ -149,11 +150,6 @@ class Ownership:
 
     def _exists(self, path: str) -> bool:
         return os.path.lexists(self._project.absolute(path))
-
-    def _dirty_at_start(self, folder: str) -> bool:
-        return self._start is not None and any(
-            within(path, folder) for path in self._start.stamps
-        )
 
     def _changes_in(self, folder: str) -> dict[str, str]:
         """Return git's status of each uncommitted file, apart from programs' litter."""
